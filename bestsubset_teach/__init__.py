@@ -1,0 +1,1 @@
+"""Learn and teach best-subset regression."""

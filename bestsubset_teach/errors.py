@@ -1,0 +1,55 @@
+"""The one error that users meet, and the checks that many functions share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Real
+
+
+class InputError(ValueError):
+    """Something given cannot be used. The message says what, and what to do instead."""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """'a, b and c', cut short after `most` names."""
+    words = [str(name) for name in names]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 model', '1,024 models'."""
+    return f"{big(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def big(number: int) -> str:
+    """An integer in full while it can be read, then as a power of ten."""
+    from decimal import Decimal  # a float overflows at 2**1024
+
+    return f"{number:,}" if number < 10**21 else f"{Decimal(number):.3e}"
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, with the nearest that is."""
+    choices = list(known)
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    near = get_close_matches(str(name).lower(), by_lower_case, n=1)
+    hint = f" Did you mean {by_lower_case[near[0]]!r}?" if near else ""
+    return InputError(f"There is no {kind} {name!r}.{hint} Choose from {listing(choices, 25)}.")
+
+
+def choice(kind: str, name: object, known: Iterable[str]) -> str:
+    """`name` as one of the known lower-case words, whatever its letter case."""
+    choices = list(known)
+    if not isinstance(name, str) or name.strip().lower() not in choices:
+        raise unknown(kind, name, choices)
+    return name.strip().lower()
+
+
+def whole_number(name: str, value: object, least: int = 0) -> int:
+    """`value` as an int of at least `least`."""
+    if isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0:
+        number = int(value)  # type: ignore[call-overload]
+        if number >= least:
+            return number
+    raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")

@@ -1,0 +1,1 @@
+"""The arithmetic of the searches: arrays in, arrays out."""
