@@ -1,0 +1,102 @@
+"""The look that plots and widgets share.
+
+Blue, with a star, is the best; orange, with a ring or a thick stroke, is what the viewer chose
+or moved; grey is everything else. Blue and orange stay apart under each kind of colour blindness.
+"""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+PALETTE = {
+    "ink": "#1f2933",
+    "muted": "#596675",
+    "cloud": "#9aa6b4",
+    "rule": "#e3e8ee",
+    "paper": "#ffffff",
+    "blue": "#0072b2",
+    "orange": "#c85200",
+    "pale-blue": "#dcedf8",
+    "pale-orange": "#fdebdc",
+}
+INK, MUTED, CLOUD, RULE, PAPER, BLUE, ORANGE, PALE_BLUE, PALE_ORANGE = PALETTE.values()
+
+STYLE: dict[Any, Any] = {
+    "font.size": 12,
+    "text.color": INK,
+    "figure.facecolor": PAPER,
+    "axes.facecolor": PAPER,
+    "axes.edgecolor": CLOUD,
+    "axes.labelcolor": MUTED,
+    "axes.labelsize": 12,
+    "axes.titlesize": 12,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.grid": False,
+    "grid.color": RULE,
+    "xtick.color": CLOUD,
+    "ytick.color": CLOUD,
+    "xtick.labelcolor": MUTED,
+    "ytick.labelcolor": MUTED,
+    "xtick.labelsize": 11,
+    "ytick.labelsize": 11,
+    "legend.frameon": False,
+    "legend.fontsize": 11,
+}
+
+STAR: dict[str, Any] = {"marker": "*", "ms": 20, "color": BLUE, "mec": PAPER, "ls": "", "zorder": 5}
+RING: dict[str, Any] = {
+    "marker": "o",
+    "ms": 22,
+    "mfc": "none",
+    "mec": ORANGE,
+    "mew": 3,
+    "ls": "",
+    "zorder": 6,
+    "clip_on": False,
+}
+
+
+def new_axes(width: float = 7, height: float = 4, columns: int = 1) -> Any:
+    """Axes on a new pyplot figure, which a notebook shows at the end of the cell."""
+    from matplotlib import pyplot
+
+    with pyplot.rc_context(STYLE):
+        return pyplot.subplots(1, columns, figsize=(width, height), layout="constrained")[1]
+
+
+def write(ax: Axes, text: str, at: Any, shift: Any = (0, 0), **style: Any) -> None:
+    """Put `text`, as typed, `shift` points away from the data point `at`."""
+    style = {"ha": "center", "va": "center", "zorder": 7, "annotation_clip": False, **style}
+    ax.annotate(text, at, shift, textcoords="offset points", parse_math=False, **style)
+
+
+def name_axes(ax: Axes, x: str, y: str) -> None:
+    """Label both axes. A dollar sign in a column's name does not start mathematics."""
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)
+
+
+def number_axis(axis: Any, *, whole: bool = False, most: int = 5) -> None:
+    """A few round ticks, each readable by itself: 30M, and no '1e7' in a corner."""
+    large = EngFormatter(sep="")
+    steps = [1, 2, 5, 10]
+    axis.set_major_locator(MaxNLocator(most, integer=whole, steps=steps, min_n_ticks=1))
+    axis.set_major_formatter(
+        lambda x, _: large(x) if abs(x) >= 1e5 else f"{x:,g}".replace("-", "−")
+    )
+
+
+def padded(
+    low: float, high: float, below: float = 0.08, above: float = 0.08
+) -> tuple[float, float]:
+    """Axis limits with room round the data, even if the data are one value."""
+    span = (high - low) or abs(high) or 1
+    return low - below * span, high + above * span
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
