@@ -1,1 +1,44 @@
-"""Learn and teach best-subset regression."""
+"""Learn and teach best-subset regression.
+
+>>> import bestsubset_teach as bt
+>>> result = bt.all_subsets("PIQ ~ MRI_Count + Height + Weight", bt.load("piq"))
+>>> result.best("bic").terms
+('MRI_Count', 'Height')
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that nobody waits for a library they do not need.
+_HOME = {
+    "InputError": "errors",
+    "Model": "model",
+    "ModelSpace": "space",
+    "Result": "result",
+    "all_subsets": "search",
+    "best_subsets": "search",
+    "bootstrap": "resampling",
+    "cross_validate": "resampling",
+    "describe": "datasets",
+    "exercise": "exercises",
+    "explore": "widgets",
+    "from_logliks": "given",
+    "load": "datasets",
+    "read_table": "tables",
+    "search_time": "cost",
+    "stepwise": "greedy",
+}
+_PACKAGES = ["exercises", "plots", "widgets"]
+__all__ = [*_HOME, *_PACKAGES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f".{name}", __name__)
+    if name in _HOME:
+        return getattr(import_module(f".{_HOME[name]}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)
