@@ -6,8 +6,8 @@ from functools import cache
 
 import pandas as pd
 
-from bestsubset_teach.bundled import DATASETS
-from bestsubset_teach.errors import choice
+from .bundled import DATASETS
+from .errors import choice
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def load(name: str) -> pd.DataFrame:
 
 def describe(name: str | None = None) -> "Sheet":
     """The list of bundled datasets or, given a name, what that one's columns mean."""
-    from bestsubset_teach.display import Sheet
+    from .display import Sheet
 
     if name is None:
         rows = [
