@@ -7,6 +7,7 @@ from functools import cache
 import pandas as pd
 
 from .bundled import DATASETS
+from .display import Sheet
 from .errors import choice
 
 
@@ -46,10 +47,8 @@ def load(name: str) -> pd.DataFrame:
     return pd.read_csv(DATASETS / f"{choice('dataset', name, catalogue())}.csv")
 
 
-def describe(name: str | None = None) -> "Sheet":
+def describe(name: str | None = None) -> Sheet:
     """The list of bundled datasets or, given a name, what that one's columns mean."""
-    from .display import Sheet
-
     if name is None:
         rows = [
             (key, len(load(key)), each.response, each.family, each.about)
