@@ -83,10 +83,11 @@ class Sheet:
             f"<tbody>{''.join(rows[1:])}</tbody></table>"
         )
         notes = "".join(f'<p style="margin:0.3em 0">{escape(note)}</p>' for note in self.notes)
+        title = self.title and f"<p><b>{escape(self.title)}</b></p>"
         # The classes stop MathJax from reading dollar signs in a column's name as mathematics.
         return (
             '<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em">'
-            f"<p><b>{escape(self.title)}</b></p>{table or ''}{notes}</div>"
+            f"{title}{table or ''}{notes}</div>"
         )
 
 

@@ -52,6 +52,7 @@ class ModelSpace(Shown):
         essential = wanted.copy()
         essential[[low for lower in compress(self.lower, wanted) for low in lower]] = True
         self.forced: Bools = essential if self.hierarchy == "strong" else wanted
+        self._n_essential = int(essential.sum())
         self.order = sorted(range(p), key=lambda term: (not essential[term], degree[term]))
 
         if self.min_size > self.max_size:
@@ -171,6 +172,25 @@ class ModelSpace(Shown):
                 yield from grow(grown, place_added + 1, to_add - 1)
 
         return grow(np.zeros((1, p), bool), np.zeros(1, int), size)
+
+    def split(self, longest: int) -> tuple["ModelSpace", tuple[int, ...]]:
+        """A space of heads, and a tail of up to `longest` terms, that together cover this one.
+
+        Trying each head with every subset of the tail is far quicker per model than fitting a
+        list, so it pays even if most of those models turn out to be inadmissible.
+        """
+        p = len(self.terms)
+        for length in range(min(longest, p - self._n_essential), 0, -2):
+            heads = ModelSpace(
+                [self.parts[self.terms[term]] for term in self.order[: p - length]],
+                required=self.required,
+                hierarchy=self.hierarchy,
+                min_size=max(0, self.min_size - length),
+                max_size=self.max_size,
+            )
+            if heads.countable and heads.count() << length <= max(4 * self.count(), 256):
+                return heads, tuple(self.order[p - length :])
+        return self, ()
 
     def __iter__(self) -> Iterator[Terms]:
         for size in range(self.min_size, self.max_size + 1):

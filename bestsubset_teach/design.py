@@ -1,0 +1,180 @@
+"""From a formula and a table to the numbers that every model is fitted to."""
+
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from itertools import product
+from math import prod
+
+import numpy as np
+import pandas as pd
+
+from . import formula as formulas
+from .arrays import Bools, Floats, Ints, Terms
+from .columns import as_table, read_column
+from .errors import InputError, choice, counted, listing, unknown
+from .families import KINDS
+from .response import insist, numbers, read_response
+from .space import ModelSpace
+from .variables import Columns, Encoded, is_factor_call
+
+MAX_COLUMNS = 2000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The numbers for some rows. `X` has every candidate's columns, and no intercept."""
+
+    X: Floats
+    y: Floats
+    w: Floats
+    offset: Floats
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> "Rows":
+        return Rows(self.X[rows], self.y[rows], self.w[rows], self.offset[rows])
+
+    def only(self, columns: Ints) -> "Rows":
+        return replace(self, X=self.X[:, columns])
+
+
+@dataclass(frozen=True)
+class Design:
+    """One set of rows, and the columns that each term owns."""
+
+    response: str
+    family: str
+    terms: list[tuple[Encoded, ...]]
+    rows: Rows
+    owner: Ints  # for each column of X, the number of its term
+    weights: Encoded | None
+    offset: Encoded | None
+    source: Columns  # the user's columns, on the rows used
+    index: pd.Index
+    missing: dict[str, int]  # empty cells, by column
+    n_dropped: int
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def parts(self) -> list[Terms]:
+        return [tuple(variable.name for variable in term) for term in self.terms]
+
+    @property
+    def column_names(self) -> list[str]:
+        return [":".join(n) for term in self.terms for n in product(*(v.names for v in term))]
+
+    def check_coding(self, space: ModelSpace) -> None:
+        """Without its lower-order terms, what a factor's interaction fits depends on the coding."""
+        for i, term in enumerate(self.terms):
+            factors = [variable.name for variable in term if variable.levels is not None]
+            if len(term) == 1 or not factors:
+                continue
+            lower = list(space.lower[i])
+            if len(lower) < 2 ** len(term) - 2:
+                remedy = f"Write {'*'.join(v.name for v in term)} to make them candidates too."
+            elif space.hierarchy != "strong" and not space.forced[lower].all():
+                remedy = "Use hierarchy='strong', or make them required."
+            else:
+                continue
+            raise InputError(
+                f"This search would allow {space.terms[i]} without all its lower-order terms. "
+                f"As {factors[0]} is a factor, that model would depend on which level is the "
+                f"reference. {remedy}"
+            )
+
+    def new_rows(self, data: object, model: Bools) -> tuple[Floats, Floats, Bools, pd.Index]:
+        """A model's columns and offset on the complete rows of new data, and which those are."""
+        table = as_table(data)
+        terms = [term for term, included in zip(self.terms, model) if included]
+        used = {v for term in terms for v in term} | ({self.offset} if self.offset else set())
+        columns = {}
+        for name in (name for name in self.source for v in used if name in v.variable.sources):
+            if name not in table.columns:
+                hint = unknown("column", name, table.columns)
+                raise InputError(f"The new data lack a column that the model needs. {hint}")
+            columns[name] = read_column(table, name, self.source[name].dtype.kind != "f", [])
+        complete, columns = _complete(columns, len(table))
+        n = int(complete.sum())
+        values = {}
+        for variable in used if n else ():
+            variable.check_rowwise(self.source)
+            values[variable] = variable.on_new(columns)
+            if not np.isfinite(values[variable]).all():
+                raise InputError(f"{variable.name} is infinite or undefined in the new data.")
+        blocks = [_interact([values[v] for v in term]) for term in terms if n]
+        X = np.hstack(blocks) if blocks else np.zeros((n, model[self.owner].sum()))
+        offset = values[self.offset][:, 0] if self.offset and n else np.zeros(n)
+        return X, offset, complete, table.index
+
+
+def build_design(
+    formula: str, data: object, family: str, weights: str | None, offset: str | None
+) -> Design:
+    table, family = as_table(data), choice("family", family, KINDS)
+    if table.empty:
+        shape = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
+        raise InputError(f"The table is empty: it has {shape}.")
+    names = list(table.columns)
+    extras = [None if x is None else formulas.variable(x, names) for x in (weights, offset)]
+    parsed = formulas.parse(formula, names, [name for x in extras if x for name in x.sources])
+    candidates = [variable for term in parsed.terms for variable in term]
+    variables = list(dict.fromkeys([parsed.response, *candidates, *filter(None, extras)]))
+
+    notes: list[str] = []
+    factors = {v.sources[0] for v in variables if is_factor_call(v)}
+    factors -= {v.name for v in variables if v.code is None}
+    needed = dict.fromkeys(name for variable in variables for name in variable.sources)
+    columns = {name: read_column(table, name, name in factors, notes) for name in needed}
+    complete, source = _complete(columns, len(table))
+    n = int(complete.sum())
+    missing = {} if n == len(table) else {c: int(v.isna().sum()) for c, v in columns.items()}
+    missing = {name: count for name, count in missing.items() if count}
+    if n < 2:
+        cause = f" Values are missing in {missing_phrase(missing)}." if missing else ""
+        raise InputError(f"The table has {counted(n, 'complete row')}: too few to fit.{cause}")
+
+    index = table.index[complete]
+    encoded = {variable: Encoded(variable, source) for variable in variables}
+    weight, shift = (None if x is None else encoded[x] for x in extras)
+    w = numbers(weight, "weight").copy() if weight else np.ones(n)
+    insist(w > 0, "Weights must be positive", w, index, "Remove rows that should not count.")
+    y = read_response(encoded[parsed.response], family, w, index, notes)
+    terms = [tuple(encoded[variable] for variable in term) for term in parsed.terms]
+    X, owner = _columns(terms, n)
+    rows = Rows(X, y.copy(), w, numbers(shift, "offset").copy() if shift else np.zeros(n))
+    return Design(
+        parsed.response.name, family, terms, rows, owner, weight, shift,
+        source, index, missing, len(table) - n, notes,
+    )  # fmt: skip
+
+
+def missing_phrase(missing: dict[str, int]) -> str:
+    return listing(f"{name} ({count:,})" for name, count in missing.items())
+
+
+def _complete(columns: Columns, n: int) -> tuple[Bools, dict[str, pd.Series]]:
+    """Which rows have no missing value, and a copy of the columns on those rows."""
+    complete = np.ones(n, bool)
+    for column in columns.values():
+        complete &= ~pd.isna(column.array)
+    whole = complete.all()
+    return complete, {name: c.copy() if whole else c[complete] for name, c in columns.items()}
+
+
+def _columns(terms: list[tuple[Encoded, ...]], n: int) -> tuple[Floats, Ints]:
+    widths = [prod(variable.values.shape[1] for variable in term) for term in terms]
+    if sum(widths) > MAX_COLUMNS:
+        raise InputError(
+            f"The candidate terms make {sum(widths):,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Use fewer terms, or factors with fewer levels."
+        )
+    X = np.empty((n, sum(widths)), order="F")
+    for term, width, end in zip(terms, widths, np.cumsum(widths)):
+        X[:, end - width : end] = _interact([variable.values for variable in term])
+    return X, np.repeat(np.arange(len(terms)), widths)
+
+
+def _interact(blocks: list[Floats]) -> Floats:
+    """Every product of one column from each block."""
+    return reduce(lambda a, b: (a[:, :, None] * b[:, None, :]).reshape(len(a), -1), blocks)

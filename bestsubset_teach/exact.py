@@ -1,0 +1,80 @@
+"""Exact search that keeps only winners: by pruning where bounds hold, else by fitting them all."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .criteria import Criterion, Unscored
+from .fitting.fits import OK, STATUSES, Fits
+from .fitting.linear import LinearFitter
+from .kernels.shortlist import Shortlist
+from .problem import Problem
+from .ranking import leaders
+from .running import Progress
+from .scope import Scope
+
+
+def find_winners(
+    problem: Problem, criterion: Criterion | None, nbest: int, prune: bool
+) -> tuple[Fits, Scope]:
+    """The `nbest` best models by a criterion, or for each k, with their ties."""
+    fitter, space = problem.fitter, problem.space
+    problem.refuse_exact(fitter.full)
+    extra = criterion.needs if criterion else None
+    unit = fitter.triangle.tss if problem.linear else 1
+    penalty = _penalty(problem, criterion, unit) if criterion else None
+    shortlist = Shortlist(len(space.terms), len(fitter.owner) + 1, nbest, penalty)
+    # Dropping columns never lowers the RSS. That bound needs a criterion that RSS and k settle.
+    bounded = problem.linear and fitter.triangle.full_rank and not fitter.full.failed[0]
+    bounded = bounded and not extra and (penalty is None or bool(np.isfinite(penalty).all()))
+
+    tally: Ints = np.zeros(len(STATUSES), int)
+    examples: dict[int, np.ndarray] = {}
+    if prune and bounded:
+        from .kernels.prune import branch_and_bound
+
+        with Progress("Models settled", problem.settings) as progress:
+            R = fitter.triangle.R
+            n_evaluated = branch_and_bound(R, fitter.owner, space, shortlist, progress)
+    else:
+        n_evaluated, fit = space.count(), None
+        if bounded and isinstance(fitter, LinearFitter):
+            fit = partial(fitter.fit, limit=shortlist.limit)
+        for fits in problem.fit_all(extra, fit):
+            tally += fits.tally()
+            for status in np.flatnonzero(fits.tally()).tolist():
+                examples.setdefault(status, fits.models[fits.status == status][0])
+            if criterion:
+                _insist_on_values(problem, criterion, fits)
+            shortlist.offer(fits.models, fits.k, (fits.extra[extra] if extra else fits.loss) / unit)
+    tally[OK] = 0
+    if not len(shortlist.models):
+        raise Unscored("No model could be scored: each is saturated or did not converge.")
+
+    fits = problem.fit_these(shortlist.models, extra).sorted()
+    keep = leaders(fitter.statistics(fits), criterion, nbest)
+    method = "pruned" if prune and bounded else "enumerated"
+    return fits[keep], Scope(method, n_evaluated, tally, examples, criterion, nbest)
+
+
+def _insist_on_values(problem: Problem, criterion: Criterion, fits: Fits) -> None:
+    undefined = np.isnan(criterion.of(problem.fitter.statistics(fits))) & ~fits.failed
+    if undefined.any():
+        raise criterion.undefined_for(problem.space.names(fits.models[undefined][0]))
+
+
+def _penalty(problem: Problem, criterion: Criterion, unit: float) -> tuple[Floats, Floats]:
+    """Arrays by k such that scale × loss / unit + shift ranks models as the criterion does."""
+    k = np.maximum(1, np.arange(len(problem.fitter.owner) + 2))
+    if criterion.needs:
+        return np.ones(len(k)), np.zeros(len(k))
+    at_zero, at_unit = (
+        criterion.badness(replace(problem.fitter.constants, k=k, loss=np.full(len(k), loss)))
+        for loss in (0.0, unit)
+    )
+    with np.errstate(all="ignore"):
+        if np.isneginf(at_zero[0]):  # n ln(RSS) + penalty ranks as RSS × exp(penalty / n) does
+            return np.exp((at_unit - at_unit[0]) / len(problem.fitter.rows)), np.zeros(len(k))
+        return at_unit - at_zero, at_zero - at_zero[0]

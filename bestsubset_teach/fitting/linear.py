@@ -1,0 +1,137 @@
+"""Linear models: RSS, PRESS and held-out error for a block."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Models
+from ..criteria import Statistics
+from ..design import Rows
+from ..kernels.linear import Batch, Products, Vectors, column_lists, every_subset
+from ..kernels.triangle import Triangle
+from .base import Fitter, Part
+from .fits import EXACT, OK, Block, Fits
+
+PERFECT = 1e-18  # an RSS below this share of the TSS is rounding error
+PASSENGERS = 1024  # rows at a time for PRESS
+
+
+class LinearFitter(Fitter):
+    longest_tail = 12
+
+    def __init__(self, rows: Rows, owner: Ints, fold_of: Ints | None) -> None:
+        super().__init__(rows, owner, fold_of)
+        self._folds: dict[int, tuple[Triangle, Floats]] = {}
+
+    @cached_property
+    def full(self) -> Fits:
+        R = self.triangle.R
+        if not self.triangle.full_rank:
+            return super().full
+        everything = np.ones((1, len(self.widths)), bool)
+        return self._scaled(everything, np.array([len(R)]), R[-1:, -1] ** 2)
+
+    @cached_property
+    def constants(self) -> Statistics:
+        n, full = len(self.rows), self.full
+        s2 = np.nan if full.failed[0] else float(full.loss[0] / (n - full.k[0]))
+        constant = float(np.log(self.rows.w).sum() / 2)
+        return Statistics(n, full.k, full.loss, True, constant, self.triangle.tss, s2)
+
+    def heads_per_block(self, columns: int, tail: int, extra: str | None) -> int:
+        if extra is None and self.triangle.well_conditioned:
+            return max(1, min(2**18 >> tail, 2**19 // (columns + 2) ** 2))
+        entries = 2 * len(self.triangle.R) + min(len(self.rows), PASSENGERS) * (extra == "press")
+        return max(1, min(2**22 >> tail, 2**18 // (columns + 2)) // entries)
+
+    def fit(self, block: Block, limit: Floats | None = None) -> Fits:
+        """With a `limit` on RSS/TSS for each k, every model is fitted but only some returned."""
+        R = self.triangle.R
+        if not self.triangle.well_conditioned:
+            share, rank = self._grid(block, partial(Vectors.start, R), _rss_and_rank, 2)
+            cells, models = block.everything
+            return self._scaled(models, 1 + rank.take(cells).astype(int), share.take(cells))
+
+        (share,) = self._grid(block, partial(Products.start, R), lambda batch: batch.S[0, 0])
+        k_head, k_tail = 1 + block.heads @ self.widths, block.subsets @ self.widths
+        if limit is None:
+            cells, models = block.everything
+        else:
+            loosest = limit[k_tail[:, None] + np.unique(k_head)].max(axis=1)
+            cells, models = block.admissible(np.flatnonzero(share <= loosest[:, None]))
+        subset, head = np.divmod(cells, len(k_head))
+        return self._scaled(models, k_tail[subset] + k_head[head], share.take(cells))
+
+    def _scaled(self, models: Models, k: Ints, share: Floats) -> Fits:
+        share = np.where(k == 1, 1, share)  # so that the intercept alone has R² of exactly 0
+        return self._fits(
+            models, k, share * self.triangle.tss, np.where(share < PERFECT, EXACT, OK)
+        )
+
+    def parts(self, extra: str | None) -> list[Part]:
+        if extra != "press":
+            return super().parts(extra)
+        starts = range(0, len(self.rows), PASSENGERS)
+        return [partial(self._press, slice(i, i + PASSENGERS)) for i in starts]
+
+    def _press(self, some: slice, block: Block) -> Floats:
+        """What some rows add to each model's PRESS."""
+        rows = self.rows[some]
+        slack = 1 - rows.w / self.rows.w.sum()  # the intercept's leverage comes first
+        passengers = _weighted(self.triangle, rows)
+        start = partial(Vectors.start, self.triangle.R, passengers=passengers, slack=slack)
+        return self._grid(block, start, _press)[0].take(block.everything[0]) * self.triangle.tss
+
+    def held_out(self, fold: int, block: Block) -> Floats:
+        if fold not in self._folds:
+            train, test = self.rows[self.fold_of != fold], self.rows[self.fold_of == fold]
+            triangle = Triangle(train.X, train.y - train.offset, train.w)
+            # Only sums of squares are wanted of the held-out rows, so they boil down too.
+            self._folds[fold] = triangle, np.linalg.qr(_weighted(triangle, test), mode="r")
+        triangle, passengers = self._folds[fold]
+        start = partial(Vectors.start, triangle.R, passengers=passengers)
+        errors = self._grid(block, start, _squared_error)[0]
+        return errors.take(block.everything[0]) * triangle.scale[-1] ** 2
+
+    def _grid(
+        self,
+        block: Block,
+        start: Callable[[Ints], Batch],
+        measure: Callable[[Batch], object],
+        statistics: int = 1,
+    ) -> Floats:
+        """Take each head's own columns, then try the tail in every way."""
+        own = column_lists(block.heads[:, self.owner])
+        shared = [column for term in block.tail for column in np.flatnonzero(self.owner == term)]
+        shared.append(len(self.owner))  # y
+        batch = start(np.hstack([own, np.broadcast_to(shared, (len(own), len(shared)))]))
+        for _ in range(own.shape[1]):
+            batch = batch.take()
+        out = np.empty((statistics, *block.shape))
+        every_subset(batch, self.widths[list(block.tail)].tolist(), measure, out)
+        return out
+
+
+def _weighted(triangle: Triangle, rows: Rows) -> Floats:
+    return triangle.standardise(rows.X, rows.y - rows.offset) * np.sqrt(rows.w)[:, None]
+
+
+def _sum_of_squares(vectors: Floats) -> Floats:
+    return np.einsum("me,me->m", vectors, vectors)
+
+
+def _rss_and_rank(batch: Vectors) -> tuple[Floats, Ints]:
+    return _sum_of_squares(batch.V[0]), batch.rank
+
+
+def _press(batch: Vectors) -> Floats:
+    """A row's residual when it is left out is its residual / (1 - leverage)."""
+    with np.errstate(all="ignore"):
+        press = _sum_of_squares(batch.V[0, :, batch.r :] / batch.slack)
+    return np.where(batch.slack.min(axis=1) > 1e-10, press, np.nan)
+
+
+def _squared_error(batch: Vectors) -> Floats:
+    unpredictable = np.isnan(batch.slack).any(axis=1)
+    return np.where(unpredictable, np.nan, _sum_of_squares(batch.V[0, :, batch.r :]))

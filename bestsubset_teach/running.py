@@ -1,0 +1,120 @@
+"""Running long work: an estimate first, then a progress bar and the other cores."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from numbers import Integral, Real
+from time import perf_counter
+from typing import Any, TypeVar
+
+from .cost import SearchTime
+from .errors import InputError, counted
+
+TIME_LIMIT = 120  # seconds
+TRIAL = 0.2  # seconds of real work that an estimate rests on
+WORTH_WORKERS = 3  # seconds left to go, below which starting processes does not pay
+
+T = TypeVar("T")
+Job = tuple[Callable[[], T], float]  # the work, and its share of the whole
+
+
+@dataclass(frozen=True)
+class Settings:
+    time_limit: float | None = TIME_LIMIT
+    n_jobs: int = 1
+    repeats: int = 1  # above 1 inside resampling, which then has the progress bar
+
+    def __post_init__(self) -> None:
+        limit = self.time_limit
+        if limit is not None and not (isinstance(limit, Real) and limit > 0):
+            raise InputError(f"time_limit must be a number of seconds, or None, not {limit!r}.")
+        if not isinstance(self.n_jobs, Integral) or self.n_jobs == 0:
+            raise InputError(f"n_jobs must be 1 or more, or -1 for all cores, not {self.n_jobs!r}.")
+
+
+class Progress:
+    """Call it with the share done. A bar appears after a second, so quick work pays nothing."""
+
+    def __init__(self, what: str, settings: Settings) -> None:
+        self.what, self.shown = what, settings.repeats == 1
+        self.started = perf_counter()
+        self.bar: Any = None
+
+    def __call__(self, share: float) -> None:
+        if self.bar is None and self.shown and perf_counter() - self.started > 1:
+            from tqdm import tqdm
+
+            layout = "{desc}: {percentage:3.0f}% |{bar:25}| {elapsed}"
+            self.bar = tqdm(
+                desc=self.what, total=1, initial=share, leave=False, miniters=0, bar_format=layout
+            )
+        if self.bar is not None:
+            self.bar.update(min(share, 1) - self.bar.n)
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self.bar is not None:
+            self.bar.close()
+
+
+class Trial:
+    """Does the first jobs one by one, to learn how long all of them would take on one core."""
+
+    def __init__(self, jobs: Iterator[Job[Any]]) -> None:
+        self.results, self.done, self.finished = [], 0.0, False
+        marks = [(perf_counter(), 0.0)]
+        for work, share in jobs:
+            self.results.append(work())
+            self.done += share
+            marks.append((perf_counter(), self.done))
+            if marks[-1][0] - marks[0][0] > TRIAL and len(marks) > 2:
+                marks.pop(0)  # the first job also paid for warming up
+                break
+        else:
+            self.finished = True
+        self.elapsed = marks[-1][0] - marks[0][0]
+        self.seconds = self.elapsed / max(marks[-1][1] - marks[0][1], 1e-300)
+
+
+def too_long(
+    n_models: int, seconds: float, settings: Settings, limit: str, ways_out: str
+) -> InputError:
+    repeats = f", {settings.repeats:,} times over," if settings.repeats > 1 else ""
+    time = SearchTime(settings.repeats, seconds).human
+    return InputError(
+        f"Searching {counted(n_models, 'model')}{repeats} would take about {time} on one core of "
+        f"this machine, and {limit}. {ways_out}"
+    )
+
+
+def run(
+    jobs: Iterable[Job[T]], what: str, settings: Settings, refusal: Callable[[float], InputError]
+) -> Iterator[T]:
+    """The jobs' results in order. Work that would pass the time limit is refused at the start."""
+    waiting = iter(jobs)
+    with Progress(what, settings) as progress:
+        trial = Trial(waiting)
+        left = 0 if trial.finished else trial.seconds * (1 - trial.done)
+        if settings.time_limit is not None and left * settings.repeats > settings.time_limit:
+            raise refusal(trial.seconds)
+        yield from trial.results
+        if settings.n_jobs != 1 and left > WORTH_WORKERS:
+            results = _in_parallel(waiting, settings.n_jobs)
+        else:
+            results = map(_do, waiting)
+        done = trial.done
+        for result, share in results:
+            done += share
+            progress(done)
+            yield result
+
+
+def _do(job: Job[T]) -> tuple[T, float]:
+    return job[0](), job[1]
+
+
+def _in_parallel(jobs: Iterator[Job[T]], n_jobs: int) -> Iterator[tuple[T, float]]:
+    from joblib import Parallel, delayed
+
+    return Parallel(n_jobs, return_as="generator")(delayed(_do)(job) for job in jobs)
