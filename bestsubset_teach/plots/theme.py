@@ -4,6 +4,7 @@ Blue, with a star, is the best; orange, with a ring or a thick stroke, is what t
 or moved; grey is everything else. Blue and orange stay apart under each kind of colour blindness.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -68,8 +69,12 @@ def new_axes(width: float = 7, height: float = 4, columns: int = 1) -> Any:
         return pyplot.subplots(1, columns, figsize=(width, height), layout="constrained")[1]
 
 
-def write(ax: Axes, text: str, at: Any, shift: Any = (0, 0), **style: Any) -> None:
-    """Put `text`, as typed, `shift` points away from the data point `at`."""
+def write(
+    ax: Axes, text: str, at: Any, shift: Any = (0, 0), halo: bool = False, **style: Any
+) -> None:
+    """Put `text`, as typed, `shift` points from the data point `at`; with `halo`, on a blank."""
+    if halo:
+        style["bbox"] = {"fc": PAPER, "lw": 0, "pad": 0, "alpha": 0.85}
     style = {"ha": "center", "va": "center", "zorder": 7, "annotation_clip": False, **style}
     ax.annotate(text, at, shift, textcoords="offset points", parse_math=False, **style)
 
@@ -100,3 +105,12 @@ def padded(
 
 def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def term_ticks(ax: Axes, terms: Sequence[str], most: int = 9) -> None:
+    """Name the terms at x = 0, 1, 2, ..., slanted if they would not fit side by side."""
+    names = [shorten(term, most) for term in terms]
+    crowded = len(names) * max(map(len, names), default=0) > 48
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    ax.set_xticks(range(len(names)), names, parse_math=False, **slant)
+    ax.tick_params(axis="x", length=0)

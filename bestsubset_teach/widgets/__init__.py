@@ -1,1 +1,15 @@
-"""Interactive demonstrations."""
+"""Interactive demonstrations. Each works with no arguments, and has one thing to move."""
+
+from .cost import Cost
+from .explorer import Explorer
+from .hierarchy import Hierarchy
+from .noise import Noise
+from .paths import Paths
+from .penalty import Penalty
+from .press import Press
+from .slides import Slides
+
+explore, penalty, hierarchy, cost = Explorer, Penalty, Hierarchy, Cost
+paths, press, noise = Paths, Press, Noise
+
+__all__ = ["Slides", "cost", "explore", "hierarchy", "noise", "paths", "penalty", "press"]

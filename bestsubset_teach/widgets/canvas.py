@@ -24,7 +24,6 @@ from matplotlib.transforms import Bbox
 from ..plots.theme import PALETTE, STYLE
 
 EM = 12  # points: the size of ordinary text, and the unit in which canvases are laid out
-REACH = 1.5 * EM  # how near the pointer has to be to a point
 SETTINGS = {**STYLE, "svg.fonttype": "none", "text.usetex": False, "text.parse_math": False}
 COLOUR = re.compile(rf'(?<=: )({"|".join(PALETTE.values())})(?=[;"])')
 THEMED = {colour: f"var(--bt-{name})" for name, colour in PALETTE.items()}
@@ -66,11 +65,13 @@ class Canvas(anywidget.AnyWidget):
             self.overlay = self._svg(self._add(overlay) if overlay else [])
             self.description = description
 
-    def nearest(self, pointer: Sequence[float], x: Any, y: Any, axes: int = 0) -> int | None:
-        """Which of the data points (x, y) is under the pointer, if any."""
-        points = self.axes[axes].transData.transform(np.column_stack([x, y]))
+    def nearest(
+        self, pointer: Sequence[float], x: Any, y: Any, reach: float = 1.5 * EM
+    ) -> int | None:
+        """Which of the data points (x, y) is nearest the pointer, if any is within reach."""
+        points = self.axes[0].transData.transform(np.column_stack([x, y]))
         distances = np.hypot(*(points - pointer).T)
-        near = np.flatnonzero(distances <= REACH)
+        near = np.flatnonzero(distances <= reach)
         return int(near[distances[near].argmin()]) if len(near) else None
 
     def data_at(self, pointer: Sequence[float], axes: int = 0) -> tuple[float, float]:

@@ -1,0 +1,121 @@
+"""Every model of a search as a point: size or k across, a criterion's score up."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..arrays import Floats, Ints
+from ..criteria import CRITERIA
+from ..display import number
+from ..errors import InputError, choice
+from ..model import Model
+from ..result import Result
+from .theme import BLUE, CLOUD, INK, MUTED, PAPER, STAR, name_axes, number_axis, padded, write
+
+CROWD = 600  # more points than this are thinned to those that the eye can tell apart
+LANES = (
+    np.arange(13) * 5 % 13 - 6
+) / 6  # sideways nudges, so that near ties do not hide each other
+
+
+class Cloud:
+    """Where each model goes. `x` and `y` have an entry for each row of the result."""
+
+    def __init__(self, result: Result, criterion: str, *, by_k: bool = False) -> None:
+        self.result = result
+        self.criterion = CRITERIA[choice("criterion", criterion, CRITERIA)]
+        self.scores = result.scores(self.criterion.name)
+        self.groups = result.ks if by_k else result.sizes
+        self.across = "Coefficients, k" if by_k else "Number of terms"
+        self.unscored = np.isnan(self.scores)
+        self.leaders = self._leaders()
+
+        spread = min(0.3, 0.04 * np.log2(len(self.scores)))
+        self.x = (
+            self.groups + np.tile(spread * LANES, len(self.scores) // 13 + 1)[: len(self.scores)]
+        )
+        self.x[self.leaders] = self.groups[self.leaders]
+        low, high = (np.nanmin(self.scores), np.nanmax(self.scores)) if self.leaders else (0, 1)
+        self.shelf = padded(low, high, above=0.15)[1]  # where models with no score are put
+        self.y = np.where(self.unscored, self.shelf, self.scores)
+        self.limits = padded(low, self.y.max(), 0.18, 0.18)
+        self.decimals = max(2 * int(high < 1e4), 3 - int(np.floor(np.log10(high - low or 1))))
+
+        self.best: Model | None = None
+        try:
+            self.best, self.why_no_best = result.best(criterion), ""
+        except InputError as reason:
+            self.why_no_best = str(reason)
+
+    def _leaders(self) -> list[int]:
+        """The row of the best model in each group."""
+        loss = -self.scores if self.criterion.larger_is_better else self.scores
+        scored = np.flatnonzero(~self.unscored)
+        least = np.full(self.groups.max() + 1, np.inf)
+        np.minimum.at(least, self.groups[scored], loss[scored])
+        rows = np.flatnonzero(loss == least[self.groups])
+        return rows[np.unique(self.groups[rows], return_index=True)[1]].tolist()
+
+    def format(self, score: float) -> str:
+        """A score with enough decimals to tell these models apart, and no more."""
+        text = f"{round(score, self.decimals) + 0.0:,.{self.decimals}f}"
+        return (number(score) if self.decimals > 6 else text).replace("-", "−")
+
+    def draw_axes(self, ax: Axes) -> None:
+        better = "higher" if self.criterion.larger_is_better else "lower"
+        name_axes(ax, self.across, f"{self.criterion.label}  ({better} is better)")
+        ax.set(xlim=(self.groups.min() - 0.5, self.groups.max() + 0.5), ylim=self.limits)
+        number_axis(ax.xaxis, whole=True, most=11)
+        number_axis(ax.yaxis)
+        ax.grid(True, axis="y")
+
+    def draw_models(self, ax: Axes, rows: Ints | None = None) -> None:
+        """A dot for each ordinary model, a triangle for a doubtful one and a cross for no score."""
+        chosen = (
+            np.ones(len(self.x), bool) if rows is None else np.isin(np.arange(len(self.x)), rows)
+        )
+        ok = self.result.statuses == "ok"
+        size = float(np.clip(13 - np.log2(len(self.x)), 3, 10))
+        x, y = self._thinned(chosen & ok & ~self.unscored)
+        if len(x) <= CROWD:
+            ax.plot(x, y, "o", ms=size, color=CLOUD, mew=0)
+        else:  # one path of tiny strokes is many times quicker to draw than as many markers
+            strokes = np.column_stack([x, x + 1e-4, x * np.nan]).ravel()
+            ax.plot(strokes, y.repeat(3), lw=size, color=CLOUD, solid_capstyle="round", snap=False)
+
+        doubtful = chosen & ~ok & ~self.unscored
+        if doubtful.any():
+            ax.plot(*self._thinned(doubtful), "^", ms=size, color=INK, mfc=PAPER)
+            statuses = " or ".join(sorted(set(self.result.statuses[doubtful])))
+            ax.text(1, 1.01, f"△ {statuses}", ha="right", color=MUTED, transform=ax.transAxes)
+        if (chosen & self.unscored).any():
+            ax.plot(*self._thinned(chosen & self.unscored), "x", ms=size, color=INK)
+            ax.text(0.01, 1.01, "× no score", color=MUTED, transform=ax.transAxes)
+
+    def draw_best(self, ax: Axes, label: str = "best") -> None:
+        """Join up the best of each group, and star the best of all."""
+        line = self.x[self.leaders], self.y[self.leaders]
+        ax.plot(*line, "-o", color=BLUE, lw=2, ms=9 if len(self.leaders) < 8 else 6, zorder=3)
+        if self.best:
+            at = self.x[self.best.row], self.y[self.best.row]
+            ax.plot(*at, **STAR)
+            place = (at[0] - ax.get_xlim()[0]) / np.ptp(ax.get_xlim())
+            side = (
+                "center"
+                if len(label) < 12 or 0.3 < place < 0.7
+                else ("left", "right")[int(place > 0.5)]
+            )
+            shift = (0, 19 if self.criterion.larger_is_better else -20)
+            write(ax, label, at, shift, ha=side, color=BLUE, weight="bold")
+
+    def _thinned(self, chosen: np.ndarray) -> tuple[Floats, Floats]:
+        """The chosen points; of a crowd, one for each occupied cell of a fine grid."""
+        x, y = self.x[chosen], self.y[chosen]
+        if len(x) <= CROWD:
+            return x, y
+        columns, rows = 130, 90
+        across = ((x - x.min()) * ((columns - 1) / (np.ptp(x) or 1))).astype(np.intp)
+        up = ((y - y.min()) * ((rows - 1) / (np.ptp(y) or 1))).astype(np.intp)
+        occupant = np.full(columns * rows, -1)
+        occupant[across * rows + up] = np.arange(len(x))
+        kept = occupant[occupant >= 0]
+        return x[kept], y[kept]

@@ -1,0 +1,238 @@
+"""Selection on noise: a search always finds a winner, and the winner looks better than it is."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ..columns import as_table
+from ..criteria import CRITERIA
+from ..errors import InputError, choice, counted, whole_number
+from ..formula import parse
+from ..model import Model
+from ..plots import theme
+from ..plots.resampling import draw_inclusion
+from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PAPER, RULE, write
+from ..resampling import Bootstrap, CrossValidation, bootstrap, cross_validate
+from ..search import best_subsets
+from .base import Demonstration, caption, styled
+from .canvas import Canvas
+from .markup import best, join, note, plain, table, tag, yours
+from .readouts import figures, p_value
+from .samples import example, simulate
+from .toggles import one_of
+
+VIEWS = {"p": "p-values", "error": "Prediction error", "bootstrap": "Bootstrap"}
+RESPONSES = {"noise": "Pure noise", "signal": "Real signal"}
+ROWS, TERMS, MOST_TERMS = 50, 19, 24
+SHOWN, RESAMPLES, LEVEL = 6, 100, 0.05
+
+
+@dataclass
+class Sample:
+    """One data set, and what is known about it, worked out when first asked for."""
+
+    number: int
+    formula: str
+    data: pd.DataFrame
+    criterion: str
+
+    def __post_init__(self) -> None:
+        self.result = best_subsets(self.formula, self.data, criterion=self.criterion)
+        self.winner: Model = self.result.best(self.criterion)
+        self.p_values = self.winner.coefficients["p_value"].iloc[1:].dropna().sort_values()
+
+    @cached_property
+    def validation(self) -> CrossValidation:
+        return cross_validate(self.formula, self.data, criterion=self.criterion)
+
+    @cached_property
+    def resampled(self) -> Bootstrap:
+        return bootstrap(self.formula, self.data, criterion=self.criterion, resamples=RESAMPLES)
+
+
+class Noise(Demonstration):
+    """Draw samples in which no term matters, and see how convincing each winner looks.
+
+    The data are simulated, unless you give a linear model's `formula` and `data`. Each sample adds
+    a fresh column of noise as a baseline, and "Pure noise" shuffles the response.
+    """
+
+    summary = "Selection on noise"
+
+    def __init__(
+        self,
+        formula: str | None = None,
+        data: pd.DataFrame | None = None,
+        *,
+        criterion: str = "aic",
+        seed: int = 0,
+    ) -> None:
+        self.criterion = choice("criterion", criterion, ["aic", "aicc", "bic", "cp", "adj_r2"])
+        self.seed = whole_number("seed", seed)
+        self.simulated = formula is None and data is None
+        if self.simulated:
+            formula, data = "y ~ .", simulate(ROWS, TERMS, np.random.default_rng(0))
+        self.formula, data = example(formula, data, "y ~ .", "diabetes")
+        self.data = as_table(data)
+        parsed = parse(self.formula, list(self.data.columns))
+        if len(parsed.terms) > MOST_TERMS:
+            raise InputError(f"This widget has room for {MOST_TERMS} terms: shorten the formula.")
+        self._response = list(parsed.response.sources)
+        self.baseline = "noise"
+        while self.baseline in self.data.columns:
+            self.baseline += "_"
+
+        self.canvases = {
+            "p": Canvas(42, 20.5, (5.5, 3.6, 36.5, 19)),
+            "error": Canvas(42, 20.5, (5.5, 3.6, 41, 19)),
+            "bootstrap": Canvas(42, 20.5, (5, 3.6, 41.5, 20)),
+        }
+        super().__init__(self.canvases["p"])
+        self._sample = lru_cache(2 * SHOWN)(self._draw)
+        self.view = self.watch(one_of(VIEWS, "p"))
+        self.response = self.watch(one_of(RESPONSES, "noise"))
+        self.new_sample = styled(self.button("New sample", self._count_one), "primary")
+        self.forget()
+        self.start(
+            [self.new_sample, caption("Look at"), self.view, caption("Response"), self.response]
+        )
+
+    def forget(self) -> None:
+        self.drawn = 1
+
+    def _count_one(self) -> None:
+        self.drawn += 1
+
+    def _draw(self, number: int, response: str) -> Sample:
+        rng = np.random.default_rng([self.seed, number])
+        data = simulate(ROWS, TERMS, rng) if self.simulated else self.data.copy()
+        data[self.baseline] = rng.normal(size=len(data))
+        if response == "noise":
+            order = rng.permutation(len(data))
+            for name in self._response:
+                data[name] = data[name].array[order]
+        return Sample(number, f"{self.formula} + {self.baseline}", data, self.criterion)
+
+    def refresh(self) -> None:
+        numbers = range(self.drawn, max(0, self.drawn - SHOWN), -1)
+        self.samples = [self._sample(number, self.response.value) for number in numbers]
+        self.canvas = self.canvases[self.view.value]
+        self.body.children = [self.canvas, self.panel]
+        show = {"p": self._show_p, "error": self._show_error, "bootstrap": self._show_bootstrap}
+        show[self.view.value](self.samples[0])
+
+    def _truth(self) -> str:
+        if self.response.value == "noise":
+            return "In truth no term affects the response."
+        real = "only x1, x2 and x3 matter" if self.simulated else f"{self.baseline} does not matter"
+        return f"In truth {real}."
+
+    def _show_p(self, sample: Sample) -> None:
+        significant = int((sample.p_values < LEVEL).sum())
+        self.headline.value = join(
+            f"{CRITERIA[self.criterion].label} picks ",
+            best(counted(sample.winner.size, "term")),
+            ", and ",
+            yours(f"{significant} {'has' if significant == 1 else 'have'} p < {LEVEL}"),
+            f". {self._truth()}",
+        )
+        rows = [
+            (name, yours(p_value(p), " *") if p < LEVEL else p_value(p))
+            for name, p in sample.p_values.items()
+        ]
+        listing = tag("div", table(["In the winner", "p-value"], rows), kind="scroll")
+        self.panel.value = join(
+            listing if rows else "",
+            note("A p-value assumes that the terms were chosen before the data were seen."),
+        )
+        words = f"The terms in the winners of {counted(len(self.samples), 'sample')}. "
+        self.canvas.paint(None, self._grid, self._winners, words + plain(self.headline.value))
+
+    def _grid(self, ax: Axes) -> None:
+        terms = self.samples[0].result.terms
+        ax.set(xlim=(-0.5, len(terms) - 0.5), ylim=(SHOWN - 0.5, -0.5), yticks=[])
+        theme.term_ticks(ax, terms)
+        ax.spines[:].set_visible(False)
+        self._cells(ax, np.ones((SHOWN, len(terms)), bool), RULE)
+        write(ax, "Terms in the winner", (-0.5, -0.5), (0, 9), ha="left", color=MUTED)
+        write(ax, "Smallest p", (len(terms) - 0.5, -0.5), (64, 9), ha="right", color=MUTED)
+
+    def _cells(self, ax: Axes, filled: np.ndarray, colour: str) -> None:
+        y, x = np.nonzero(filled)
+        ax.hlines(y, x - 0.43, x + 0.43, colour, lw=0.7 * ax.bbox.height / SHOWN)
+
+    def _name_samples(self, ax: Axes) -> None:
+        for i, sample in enumerate(self.samples):
+            style = {"weight": "bold"} if i == 0 else {"color": MUTED}
+            write(
+                ax, f"Sample {sample.number}", (ax.get_xlim()[0], i), (-6, 0), ha="right", **style
+            )
+
+    def _winners(self, ax: Axes) -> None:
+        self._name_samples(ax)
+        self._cells(ax, np.array([s.result.space.row(s.winner) for s in self.samples]), BLUE)
+        for i, sample in enumerate(self.samples):
+            p = sample.p_values.min()
+            text = f"{p_value(p)} *" if p < LEVEL else p_value(p)
+            style = {"color": ORANGE, "weight": "bold"} if p < LEVEL else {"color": MUTED}
+            write(ax, text, (ax.get_xlim()[1], i), (12, 0), ha="left", **style)
+
+    def _show_error(self, sample: Sample) -> None:
+        errors = np.array([(s.validation.apparent_loss, s.validation.loss) for s in self.samples])
+        nothing = [s.result.model(()).scores["mse"] for s in self.samples]
+        self.headline.value = join(
+            "The winner's error seems to be ",
+            best(figures(errors[0, 0])),
+            ", but on rows that the search never saw it is ",
+            yours(figures(errors[0, 1])),
+        )
+        self.panel.value = join(
+            tag("p", best("○ Apparent: "), "on the rows that chose and fitted the winner."),
+            tag("p", yours("● Honest: "), "the whole search is repeated inside each of 10 folds."),
+            tag("p", tag("b", "| No terms: "), "predicting the mean."),
+            note(self._truth()),
+        )
+
+        def draw(ax: Axes) -> None:
+            ax.set(
+                xlim=(0, 1.08 * max(errors.max(), *nothing)), ylim=(SHOWN - 0.5, -0.5), yticks=[]
+            )
+            theme.name_axes(ax, "Mean squared error", "")
+            theme.number_axis(ax.xaxis)
+            self._name_samples(ax)
+            rows = np.arange(len(errors))
+            ax.hlines(rows, *errors.T, CLOUD, lw=3)
+            ax.plot(nothing, rows, "|", color=INK, ms=18, mew=2)
+            ax.plot(errors[:, 0], rows, "o", color=BLUE, mfc=PAPER, ms=12, mew=3)
+            ax.plot(errors[:, 1], rows, "o", color=ORANGE, ms=14)
+            write(ax, "apparent", (errors[0, 0], 0), (8, 19), ha="right", color=BLUE, weight="bold")
+            write(ax, "honest", (errors[0, 1], 0), (-8, 19), ha="left", color=ORANGE, weight="bold")
+
+        words = f"Apparent and honest errors, sample by sample. {plain(self.headline.value)}."
+        self.canvas.paint((self.drawn, self.response.value), draw, None, words)
+
+    def _show_bootstrap(self, sample: Sample) -> None:
+        shares, wins = sample.resampled.inclusion, sample.resampled.wins
+        self.headline.value = join(
+            f"{RESAMPLES} resamples give ",
+            best(counted(len(wins), "different winner")),
+            ", and ",
+            yours(f"{shares[self.baseline]:.0%} include the column of noise"),
+        )
+        self.panel.value = join(
+            tag(
+                "p",
+                f"Sample {sample.number}'s rows are drawn again with replacement, and the search is repeated.",
+            ),
+            tag(
+                "p",
+                "A term that is picked no more often than noise has shown nothing. One that is picked more often may only be lucky.",
+            ),
+            note(self._truth()),
+        )
+        words = f"How often each term is in the winner. {plain(self.headline.value)}."
+        key = self.drawn, self.response.value
+        self.canvas.paint(key, lambda ax: draw_inclusion(ax, shares, self.baseline), None, words)

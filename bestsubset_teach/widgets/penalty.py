@@ -1,0 +1,180 @@
+"""Penalty: AIC and BIC are one rule, misfit + cost x parameters, at two prices."""
+
+import math
+from collections.abc import Sequence
+
+import ipywidgets as ui
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..display import label
+from ..errors import InputError
+from ..given import from_logliks
+from ..plots import theme
+from ..plots.search import checked
+from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PALE_BLUE, PAPER, RULE, STAR, write
+from ..result import Result
+from .base import Demonstration, styled
+from .canvas import Canvas
+from .markup import best, join, note, table, yours
+
+LOGLIKS = {
+    (): -60,
+    ("A",): -53,
+    ("B",): -56,
+    ("C",): -59,
+    ("A", "B"): -49,
+    ("A", "C"): -52,
+    ("B", "C"): -55,
+    ("A", "B", "C"): -48.5,
+}
+DEAREST = 16
+MOST_ROWS = 10
+
+
+def reigns(misfit: np.ndarray, parameters: np.ndarray) -> list[tuple[int, float, float]]:
+    """Each model that wins at some cost up to DEAREST, with the costs between which it does."""
+    found = []
+    winner, start = int(np.lexsort((parameters, misfit))[0]), 0.0
+    while start < DEAREST:
+        smaller = np.flatnonzero(parameters < parameters[winner])
+        overtakes = (misfit[smaller] - misfit[winner]) / (parameters[winner] - parameters[smaller])
+        end = overtakes.min(initial=DEAREST)
+        if end > start:
+            found.append((winner, start, end))
+        if len(smaller):
+            winner = int(smaller[overtakes.argmin()])
+        start = end
+    return found
+
+
+class Penalty(Demonstration):
+    """Slide the cost of a parameter, and watch the winner shrink.
+
+    With no `result` it shows a table of eight log-likelihoods, which can be edited, as can n.
+    """
+
+    summary = "The penalty slider"
+
+    def __init__(self, result: Result | None = None) -> None:
+        super().__init__(Canvas(44, 23.5, (9.5, 8.9, 43.5, 23.5), (9.5, 1.6, 43.5, 3.9)))
+        self._given = None if result is None else checked(result)
+        if self._given and not self._given.keeps_all:
+            raise InputError("The penalty widget needs every model: give it an all_subsets result.")
+        self.cost = self.watch(
+            ui.FloatSlider(2, min=0, max=DEAREST, step=0.1, description="Cost per parameter")
+        )
+        presets = [
+            self.button("No penalty", lambda: setattr(self.cost, "value", 0)),
+            self.button("AIC", lambda: setattr(self.cost, "value", 2)),
+            self.button("BIC", lambda: setattr(self.cost, "value", math.log(self.result.n_rows))),
+        ]
+        self.logliks: dict[tuple[str, ...], ui.FloatText] = {}
+        if self._given is None:
+            self._add_editor()
+        self._scored: object = object()
+        self.on_pointer(self._cost_at, self._tip, self._set_cost)
+        self.start([self.cost, *presets])
+
+    def _add_editor(self) -> None:
+        self.logliks = {
+            terms: self.watch(ui.FloatText(loglik, step=0.5, description=label(terms)))
+            for terms, loglik in LOGLIKS.items()
+        }
+        self.n = self.watch(ui.IntText(200, description="n"))
+        boxes = [ui.HTML(note("Log-likelihoods: edit any")), *self.logliks.values(), self.n]
+        self.body.children = [self.canvas, styled(ui.VBox(boxes), "panel", "editor")]
+
+    def _score(self) -> None:
+        """Work out all that does not depend on the cost, if the table has changed."""
+        logliks = {terms: box.value for terms, box in self.logliks.items()}
+        key = (*logliks.values(), self.n.value) if logliks else ()
+        if key == self._scored:
+            return
+        self.result = self._given or from_logliks(logliks, n=self.n.value)
+        ranked = self.result.ranked("aic")
+        if len(ranked) > MOST_ROWS:  # only the best fit with each number of parameters can win
+            ranked = ranked[np.unique(self.result.n_parameters[ranked], return_index=True)[1]]
+        self.rows = np.sort(ranked)
+        self.labels = [self.result.model_at(row).label for row in self.rows]
+        self.misfit = -2 * self.result.scores("loglik")[self.rows]
+        self.parameters = self.result.n_parameters[self.rows]
+        self.reigns = reigns(self.misfit, self.parameters)
+        self._scored = key
+
+    def refresh(self) -> None:
+        self._score()
+        cost, log_n = self.cost.value, math.log(self.result.n_rows)
+        self.totals = self.misfit + cost * self.parameters
+        tied = np.flatnonzero(np.isclose(self.totals, self.totals.min(), rtol=1e-12))
+        self.winner = int(tied[0])
+        name = {2: " (AIC)", log_n: " (BIC: ln n)"}.get(cost, "")
+        tie = f", tied with {self.labels[tied[1]]}" if len(tied) > 1 else ""
+        self.headline.value = join(
+            "At a cost of ",
+            yours(f"{cost:.3g}{name}"),
+            " per parameter the winner is ",
+            best(self.labels[self.winner]),
+            tie,
+        )
+        if self._given:
+            spans = [(f"{a:.3g} to {b:.3g}", self.labels[i]) for i, a, b in self.reigns]
+            marked = next((j for j, (i, *_) in enumerate(self.reigns) if i == self.winner), None)
+            self.panel.value = table(["Cost", "Winner"], spans, marked, kind="small")
+        sums = "; ".join(f"{name}: {self._sum(i)}" for i, name in enumerate(self.labels))
+        self.canvas.paint(self._scored, self._backdrop, self._overlay, f"Misfit + penalty. {sums}.")
+
+    def _sum(self, i: int) -> str:
+        parts = self.misfit[i], self.totals[i] - self.misfit[i], self.totals[i]
+        return "{:,.8g} + {:,.8g} = {:,.8g}".format(*np.round(parts, 1) + 0.0)
+
+    def _backdrop(self, ax: Axes, strip: Axes) -> None:
+        places = np.arange(len(self.rows))
+        dearest = (self.misfit + DEAREST * self.parameters).max()
+        ax.set_xlim(theme.padded(self.misfit.min(), dearest, 0.12, 0.2))
+        ax.set_ylim(len(places) - 0.4, -0.6)
+        ax.set_yticks(places, [theme.shorten(name, 17) for name in self.labels], color=INK)
+        ax.tick_params(axis="y", length=0, labelsize=self._text_size())
+        theme.name_axes(ax, "−2 × log-likelihood (grey)  +  cost × parameters (orange)", "")
+        theme.number_axis(ax.xaxis)
+        ax.hlines(places, ax.get_xlim()[0], self.misfit, CLOUD, lw=self._text_size())
+
+        strip.set(xlim=(0, DEAREST), ylim=(0, 1), yticks=[], xticks=range(0, DEAREST + 1, 2))
+        strip.spines["left"].set_visible(False)
+        write(strip, "Winner at each cost", (0, 0.5), (-6, 0), ha="right", color=MUTED, size=11)
+        for name, cost in {"AIC": 2, "BIC": math.log(self.result.n_rows)}.items():
+            write(strip, name, (cost, 1), (0, 11), color=MUTED, size=11)
+            strip.plot([cost, cost], [1, 1.15], color=MUTED, lw=1.5, clip_on=False)
+
+    def _overlay(self, ax: Axes, strip: Axes) -> None:
+        places, size = np.arange(len(self.rows)), self._text_size()
+        ax.hlines(places, self.misfit, self.totals, ORANGE, lw=size)
+        ax.axvline(self.totals[self.winner], color=BLUE, lw=1.5, ls="--")
+        ax.plot(self.totals[self.winner], self.winner, **STAR)
+        for i in places:
+            style = {"color": BLUE, "weight": "bold"} if i == self.winner else {}
+            write(ax, self._sum(i), (self.totals[i], i), (12, 0), ha="left", size=size, **style)
+        for i, start, end in self.reigns:
+            fill = PALE_BLUE if i == self.winner else RULE
+            strip.axvspan(start, end, facecolor=fill, edgecolor=PAPER, lw=2)
+            room = int(4.2 * (end - start))
+            words = (self.labels[i], f"{self.result.sizes[self.rows[i]]} terms", "")
+            write(
+                strip, next(w for w in words if len(w) <= room), ((start + end) / 2, 0.5), size=11
+            )
+        strip.axvline(self.cost.value, color=ORANGE, lw=3, clip_on=False)
+
+    def _text_size(self) -> float:
+        return min(13, 150 / len(self.rows))
+
+    def _cost_at(self, pointer: Sequence[float]) -> float | None:
+        cost, height = self.canvas.data_at(pointer, axes=1)
+        return cost if 0 <= cost <= DEAREST and 0 <= height <= 1 else None
+
+    def _tip(self, cost: float) -> tuple[str, Sequence[float]]:
+        winner, start, end = next(reign for reign in self.reigns if cost <= reign[2])
+        top = self.canvas.axes[1].transData.transform(((start + end) / 2, 0.5))
+        return f"{self.labels[winner]}\nfrom {start:.3g} to {end:.3g}", self.canvas.data_at(top)
+
+    def _set_cost(self, cost: float) -> None:
+        self.cost.value = round(cost, 1)

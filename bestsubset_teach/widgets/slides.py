@@ -1,0 +1,39 @@
+"""Lecture mode: one demonstration at a time, each under a question for the class."""
+
+from collections.abc import Callable, Mapping
+
+import ipywidgets as ui
+
+from .base import Widget, styled
+from .markup import tag
+
+Slide = tuple[str, Callable[[], ui.Widget]]
+
+
+class Slides(Widget):
+    """A lecture that fills the window. `slides` maps a tab's name to (question, function).
+
+    The function makes the widget when its tab is first opened; the widget then keeps its state.
+    """
+
+    summary = "A lecture"
+
+    def __init__(self, slides: Mapping[str, Slide]) -> None:
+        super().__init__()
+        self.slides = dict(slides)
+        self.opened: dict[str, ui.Widget] = {}
+        self.tabs = self.watch(styled(ui.ToggleButtons(options=list(slides)), "tabs"))
+        self.question = styled(ui.HTML(), "question")
+        self.stage = ui.VBox()
+        self.lay_out(self.tabs, self.question, self.stage)
+        styled(self, "slides")
+        self.refresh()
+
+    def refresh(self) -> None:
+        name = self.tabs.value
+        question, make = self.slides[name]
+        self.question.value = tag("h1", question)
+        if name not in self.opened:
+            self.stage.children = []
+            self.opened[name] = make()
+        self.stage.children = [self.opened[name]]
