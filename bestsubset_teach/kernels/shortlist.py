@@ -14,13 +14,13 @@ class Shortlist:
     k coefficients could still get on the list, so a search may skip whatever is sure to exceed it.
 
     Each criterion that can be pruned ranks models as `scale[k] * loss + shift[k]` does.
-    `penalty` is that pair of arrays.
+    `penalty` is that pair of arrays. A search that knows its own rounding error may set `margin`.
     """
 
     def __init__(
         self, n_terms: int, max_k: int, nbest: int, penalty: tuple[Floats, Floats] | None = None
     ) -> None:
-        self.nbest, self.penalty = nbest, penalty
+        self.nbest, self.penalty, self.margin = nbest, penalty, MARGIN
         self.limit: Floats = np.full(max_k + 1, np.inf)
         self.models: Models = np.zeros((0, n_terms), bool)
         self.k: Ints = np.zeros(0, int)
@@ -45,8 +45,8 @@ class Shortlist:
             order = np.lexsort((loss, k))
             place = np.arange(len(k)) - np.searchsorted(k[order], k[order])
             last = order[place == self.nbest - 1]
-            self.limit[k[last]] = loss[last] * MARGIN
+            self.limit[k[last]] = loss[last] * self.margin
         elif len(k) >= self.nbest:
             scale, shift = self.penalty
             cutoff = np.sort(scale[k] * loss + shift[k])[self.nbest - 1]
-            self.limit[:] = (cutoff * MARGIN - shift) / scale
+            self.limit[:] = (cutoff * self.margin - shift) / scale
