@@ -1,0 +1,23 @@
+"""Questions that check a learner's answer and say what went wrong.
+
+`exercise(name)` opens one of the course's questions, `catalogue()` lists them and `tally()` shows
+what is solved. `Number`, `Terms`, `Choice`, `Function` and `Open` make new ones.
+"""
+
+from .bank import catalogue, exercise
+from .base import Exercise, tally
+from .kinds import Choice, Function, Number, Open, Terms
+from .messages import Outcome
+
+__all__ = [
+    "Choice",
+    "Exercise",
+    "Function",
+    "Number",
+    "Open",
+    "Outcome",
+    "Terms",
+    "catalogue",
+    "exercise",
+    "tally",
+]

@@ -1,0 +1,245 @@
+"""Lesson 6: exhaustive or heuristic."""
+
+import numpy as np
+import pandas as pd
+
+from ...datasets import load
+from ...display import Sheet, label
+from ...greedy import stepwise
+from ...result import Result
+from ...search import all_subsets
+from ..kinds import Choice, Function, Number, Open, Terms
+from .tools import Draw, listed, named, searched
+
+PITFALLS = {
+    "partial": ("Calling a partial search exhaustive.", "some admissible models were never tried"),
+    "criterion": ("Changing the criterion during the search.", "the score was picked to suit"),
+    "parameters": ("Counting terms as parameters.", "a model was charged for the wrong k"),
+    "failures": ("Ignoring fits that failed.", "a model was tried, got no score and vanished"),
+    "claim": ("Overstating the conclusion.", "a sound search is said to prove too much"),
+}
+
+
+@listed
+def write_winner() -> Function:
+    def winner(scores: list[float]) -> int:
+        best = 0
+        for i, score in enumerate(scores):
+            if score < scores[best]:
+                best = i
+        return best
+
+    lists = [[7.5, 3.0, 4.0], [-2.0, -9.0, 1.0, -4.0], [5.0, 2.0, 8.0, 2.0], [6.0], [3.0, 2.0, 1.0]]
+    return Function(
+        "Turn the proof into code. `winner` returns the position of the smallest score, counting "
+        "from 0. In a tie, the earliest wins.",
+        winner,
+        cases=[((scores,), int(np.argmin(scores))) for scores in lists],
+        mistakes={
+            min: "That is the smallest score. Return its position, which says whose it is.",
+            np.argmax: "That finds the largest score. Here smaller is better.",
+            lambda s: np.argmin(s) + 1: "One too high: Python counts positions from 0.",
+            lambda s: np.argmin(np.abs(s)): "That finds the score nearest zero, not the lowest.",
+            lambda s: len(s) - 1 - np.argmin(s[::-1]): "In a tie you return the last. Use `<`, not "
+            "`<=`, so that an equal score does not take over.",
+        },
+        hints=[
+            "`min(scores)` is the smallest score.",
+            "`scores.index(value)` is the first position at which a value stands.",
+        ],
+        working="After each step, `best` is unbeaten among the scores seen. After the last, that "
+        "is all of them. `scores.index(min(scores))` does the same in one line.",
+    )
+
+
+@listed
+def guarantee_scope() -> Choice:
+    return Choice(
+        "A search by AIC has finished, and every model in the family got a score. What is certain?",
+        "No model in the family has a lower AIC than the winner.",
+        mistakes={
+            "Every other model in the family has a higher AIC than the winner.": "Nearly. Another "
+            "model may tie with it: the proof gives ≤, not <.",
+            "The winner is the true model, if the family contains it.": "The proof never mentions "
+            "truth. In a sample, a wrong model often has the best score.",
+            "No model in the family will predict new data better.": "AIC estimates predictive "
+            "quality, with error. The proof is only about the estimates.",
+        },
+        hints=["Read the last line of the proof. What does it compare, and with which sign?"],
+        working="That is the whole guarantee: the best score, by this criterion, in this family.",
+    )
+
+
+def greedy_trap(seed: int) -> tuple[Result, Result]:
+    """An exhaustive and a forward search that disagree, with BICs that can be told apart."""
+    rng = np.random.default_rng(seed)
+    while True:
+        signal, shared, *noise = rng.normal(size=(6, 40))
+        # Two columns reveal the signal only through their difference; the third is a decoy.
+        pair = [shared + sign * 0.2 * signal + 0.03 * e for sign, e in zip((1, -1), noise)]
+        columns = rng.permutation([*pair, signal + rng.uniform(0.6, 1.4) * noise[2]])
+        data = pd.DataFrame(dict(zip(named(3), columns), y=signal + 0.5 * noise[3]))
+        every = all_subsets("y ~ .", data)
+        if np.diff(np.sort(every.scores("bic"))).min() > 0.02:
+            greedy = stepwise("y ~ .", data, criterion="bic")
+            if greedy.best("bic").terms != every.best("bic").terms:
+                return every, greedy
+
+
+@listed
+def forward_by_hand(draw: Draw) -> Terms:
+    every, greedy = greedy_trap(draw(1, range(10**6)))
+    stop, best = greedy.best("bic"), every.best("bic")
+    visited = list(greedy.path["terms"])
+    bic = dict(zip(every.space, every.scores("bic")))
+    mistakes = dict.fromkeys(bic, "The search never stands there. Take the best single addition.")
+    mistakes |= dict.fromkeys(visited, "It passes through there, but one more term lowers BIC.")
+    for terms in bic:
+        if set(terms) > set(stop.terms):
+            mistakes[terms] = "It stops before that: a step is taken only if it lowers BIC."
+    mistakes[best.terms] = (
+        "That is the best model. Can you reach it by improving steps of one term?"
+    )
+    del mistakes[stop.terms]
+    table = pd.DataFrame({"model": map(label, bic), "BIC": [f"{b:.2f}" for b in bic.values()]})
+    return Terms(
+        "Be the algorithm. Starting from the intercept, where does forward selection by BIC stop?",
+        stop,
+        candidates=every.terms,
+        mistakes=mistakes,
+        hints=[
+            "First take the best single term. From then on, look only at models that contain it.",
+            "Add the one term that lowers BIC most. If none lowers it, stop.",
+        ],
+        working=f"The path is {' → '.join(map(label, visited))}. It ends at {bic[stop.terms]:.2f}, "
+        f"although {best.label} has {bic[best.terms]:.2f}.",
+        exhibit=Sheet("Every model's BIC", table),
+    )
+
+
+@listed
+def forward_count(draw: Draw) -> Number:
+    p = draw(10, range(6, 31))
+    most = 1 + sum(range(1, p + 1))
+    return Number(
+        f"With {p} candidate terms, what is the largest number of models that forward selection "
+        "can fit, counting the one it starts from?",
+        most,
+        mistakes={
+            most - 1: "One short. It fits the intercept-only model first.",
+            p + 1: "That is how many it stands on. To choose each step, it tries every term left.",
+            p**2 + 1: "A term that is in is not tried again, so each step has one fewer to try.",
+            2**p: "That is every subset, which is what forward selection avoids.",
+        },
+        hints=[f"The first step tries {p} models, the second {p - 1}, and so on."],
+        working=f"1 + ({p} + {p - 1} + … + 1) = {most}, out of {2**p:,}.",
+    )
+
+
+@listed
+def credit_stowaway() -> Terms:
+    every = searched("Balance ~ .", "credit")
+    best = every.best("bic").terms
+    greedy = stepwise("Balance ~ .", load("credit"), criterion="bic").best("bic").terms
+    extra = [term for term in greedy if term not in best]
+    return Terms(
+        "Which term does forward selection keep that the best model does without?",
+        extra,
+        candidates=every.terms,
+        mistakes={
+            **{term: f"{term} is in both models. Look for the one that is not." for term in best},
+            best: "That is the best model. Name only the term that forward selection has besides.",
+            greedy: "That is forward selection's whole model. Name only its extra term.",
+        },
+        hints=["Compare the last line of the path with the exhaustive winner."],
+        working=f"{label(extra)} is the best single term, so it goes in first. Limit, which is "
+        "almost a copy of it, later makes it redundant. A forward search cannot take it out again.",
+    )
+
+
+@listed
+def prescreen() -> Choice:
+    return Choice(
+        "From 200 predictors you keep the 15 most correlated with the response, and then score "
+        "every subset of those. What have you found?",
+        "The best subset of those 15, chosen after a screen.",
+        mistakes={
+            "The best subset of the 200, since the rest were weak.": "Weak alone is not weak in "
+            "company. A screen would have thrown out Height.",
+            "The best subset of the 200 with at most 15 terms.": "That family includes small "
+            "models with a discarded predictor, and you scored none of those.",
+            "Nothing usable, since the search was not exhaustive.": "A restricted search can be "
+            "very useful. It only has to be reported as what it was.",
+        },
+        hints=["Which models actually got a score?"],
+        working="The second stage is exhaustive, but the whole procedure is a heuristic. The "
+        "screen used the response, so it is part of the selection and belongs in the report.",
+    )
+
+
+def name_the_pitfall(story: str, pitfall: str, working: str) -> Choice:
+    return Choice(
+        f'Name the pitfall. "{story}"',
+        PITFALLS[pitfall][0],
+        mistakes={
+            name: f"That is when {sign}. Is that what happened here?"
+            for other, (name, sign) in PITFALLS.items()
+            if other != pitfall
+        },
+        hints=[
+            "Go in order: what was tried, what was scored, by which score, and what is claimed?"
+        ],
+        working=working,
+    )
+
+
+@listed
+def pitfall_shopping() -> Choice:
+    return name_the_pitfall(
+        "BIC dropped our treatment variable, so we report the model chosen by adjusted R².",
+        "criterion",
+        "The answer chose the criterion. If the treatment has to be in, make it a required term.",
+    )
+
+
+@listed
+def pitfall_regions() -> Choice:
+    return name_the_pitfall(
+        "The winner has an intercept, age and region (12 regions), so its AIC penalty is 6.",
+        "parameters",
+        "Region needs 11 coefficients, so k is 13 and the penalty at least 26.",
+    )
+
+
+@listed
+def pitfall_diet() -> Choice:
+    return name_the_pitfall(
+        "All 256 models were scored by BIC. Diet is not in the winner, so it plays no part.",
+        "claim",
+        "The search was sound. But a term can be left out because its effect is small, or because "
+        "another term stands in for it.",
+    )
+
+
+@listed
+def stepwise_claim() -> Open:
+    return Open(
+        'A draft paper says: "Stepwise selection found the best subset." Explain to the author why '
+        "that is too strong, and what to write instead.",
+        "Stepwise selection follows one path and scores only the models next to it, so it can stop "
+        "at a local optimum and miss a better model elsewhere. Write that the model was chosen by "
+        "a heuristic stepwise search, and name the criterion and the direction.",
+        points={
+            "that only some models were scored": [
+                "path",
+                "only",
+                "some",
+                "few",
+                "not all",
+                "never",
+            ],
+            "that a better one may exist": ["miss", "better", "local", "lower", "guarantee"],
+            "what to write instead": ["heuristic", "chosen by", "selected by", "criterion", "say"],
+        },
+        hints=["On the cement data, did forward selection ever score x1 + x2?"],
+    )
