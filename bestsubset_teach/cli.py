@@ -24,7 +24,7 @@ def learn(folder: Path, copy_only: bool, options: list[str]) -> None:
         from jupyterlab.labapp import LabApp
 
         os.chdir(folder)
-        first = f"--LabApp.default_url=/lab/tree/{''.join(path.name for path in lessons()[:1])}"
+        first = f"--LabApp.default_url=/lab/tree/{lessons()[0].name}"
         LabApp.launch_instance([f"--ServerApp.root_dir={Path.cwd()}", first, *options])
 
 

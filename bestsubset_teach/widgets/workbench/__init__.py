@@ -9,13 +9,14 @@ import pandas as pd
 from ...cost import duration
 from ...errors import counted
 from ...result import Result
+from ...variables import spelt
 from ..base import Widget, row, styled
 from ..cost import Progress
 from ..explorer import Explorer
 from ..markup import Html, join, note, table, tag
 from ..toggles import one_of
 from .form import Form
-from .recipe import Recipe
+from .recipe import NBEST, Recipe
 from .source import Source, Table
 
 CSS = (Path(__file__).parent / "style.css").read_text(encoding="utf-8")
@@ -131,12 +132,14 @@ def _plan(recipe: Recipe) -> Html:
     time = "under a second" if recipe.seconds < 1 else f"about {duration(recipe.seconds)}"
     if recipe.prunes:
         return join(count, f": {time} to fit them all, so the search will prune.")
-    return join(count, f": {time}", "." if recipe.keeps_all else ", keeping only the ten best.")
+    if recipe.keeps_all or recipe.too_slow:
+        return join(count, f": {time}.")
+    return join(count, f": {time}, keeping only the {NBEST} best.")
 
 
 def _preview(chosen: Table) -> Html:
     first = chosen.data.head(10).astype(object)
-    rows = first.where(first.notna(), "").to_numpy().tolist()
+    rows = first.where(first.notna(), "").map(spelt).to_numpy().tolist()
     return tag("div", table(list(first), rows), kind="preview")
 
 

@@ -8,14 +8,14 @@ import pandas as pd
 
 from ...cost import SearchTime
 from ...criteria import CRITERIA
-from ...errors import InputError, counted
+from ...errors import InputError
 from ...result import Result
 from ...running import TIME_LIMIT
 from ...search import all_subsets, best_subsets, estimate
 
 MOST_KEPT = 2**20  # models that the explorer draws fluently
 MOST_PRUNED = 40  # terms. Beyond this pruning can take hours, and lecture mode has no stop button.
-FOLDS = 10
+FOLDS = NBEST = 10
 
 
 def call(function: str, *arguments: str, **options: object) -> str:
@@ -53,10 +53,14 @@ class Recipe:
         bounded = "family" not in self.options and not CRITERIA[self.criterion].needs
         return not self.keeps_all and bounded and self.n_terms <= MOST_PRUNED
 
+    @property
+    def too_slow(self) -> bool:
+        return not self.prunes and self.seconds > TIME_LIMIT
+
     def check(self) -> None:
-        if not self.prunes and self.seconds > TIME_LIMIT:
+        if self.too_slow:
             raise InputError(
-                f"{counted(self.time.n_models, 'model')} are too many to wait for. "
+                "That is too many models to wait for. "
                 "Choose fewer terms, require some, or lower the largest size."
             )
 
@@ -64,10 +68,9 @@ class Recipe:
         options = self.options | ({"folds": FOLDS} if self.criterion == "cv" else {})
         if self.keeps_all:
             return all_subsets, options
-        return best_subsets, options | {"criterion": self.criterion, "nbest": 10}
+        return best_subsets, options | {"criterion": self.criterion, "nbest": NBEST}
 
     def run(self) -> Result:
-        self.check()
         search, options = self._search()
         return search(self.formula, self.data, **options)
 
