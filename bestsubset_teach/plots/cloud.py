@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..criteria import CRITERIA
 from ..display import number
 from ..errors import InputError, choice
@@ -27,6 +27,11 @@ class Cloud:
         self.groups = result.ks if by_k else result.sizes
         self.across = "Coefficients, k" if by_k else "Number of terms"
         self.unscored = np.isnan(self.scores)
+        self.best: Model | None = None
+        try:
+            self.best, self.why_no_best = result.best(criterion), ""
+        except InputError as reason:
+            self.why_no_best = str(reason)
         self.leaders = self._leaders()
 
         spread = min(0.3, 0.04 * np.log2(len(self.scores)))
@@ -38,13 +43,8 @@ class Cloud:
         self.shelf = padded(low, high, above=0.15)[1]  # where models with no score are put
         self.y = np.where(self.unscored, self.shelf, self.scores)
         self.limits = padded(low, self.y.max(), 0.18, 0.18)
+        self.visible = self._visible()
         self.decimals = max(2 * int(high < 1e4), 3 - int(np.floor(np.log10(high - low or 1))))
-
-        self.best: Model | None = None
-        try:
-            self.best, self.why_no_best = result.best(criterion), ""
-        except InputError as reason:
-            self.why_no_best = str(reason)
 
     def _leaders(self) -> list[int]:
         """The row of the best model in each group."""
@@ -53,6 +53,8 @@ class Cloud:
         least = np.full(self.groups.max() + 1, np.inf)
         np.minimum.at(least, self.groups[scored], loss[scored])
         rows = np.flatnonzero(loss == least[self.groups])
+        if self.best and self.best.row is not None:  # of models that tie, it leads its group
+            rows = np.append(self.best.row, rows)
         return rows[np.unique(self.groups[rows], return_index=True)[1]].tolist()
 
     def format(self, score: float) -> str:
@@ -70,26 +72,25 @@ class Cloud:
 
     def draw_models(self, ax: Axes, rows: Ints | None = None) -> None:
         """A dot for each ordinary model, a triangle for a doubtful one and a cross for no score."""
-        chosen = (
-            np.ones(len(self.x), bool) if rows is None else np.isin(np.arange(len(self.x)), rows)
-        )
-        ok = self.result.statuses == "ok"
+        rows = self.visible if rows is None else rows
+        statuses, unscored = self.result.statuses[rows], self.unscored[rows]
         size = float(np.clip(13 - np.log2(len(self.x)), 3, 10))
-        x, y = self._thinned(chosen & ok & ~self.unscored)
+        ordinary = rows[(statuses == "ok") & ~unscored]
+        x, y = self.x[ordinary], self.y[ordinary]
         if len(x) <= CROWD:
             ax.plot(x, y, "o", ms=size, color=CLOUD, mew=0)
         else:  # one path of tiny strokes is many times quicker to draw than as many markers
             strokes = np.column_stack([x, x + 1e-4, x * np.nan]).ravel()
             ax.plot(strokes, y.repeat(3), lw=size, color=CLOUD, solid_capstyle="round", snap=False)
 
-        doubtful = chosen & ~ok & ~self.unscored
-        if doubtful.any():
-            ax.plot(*self._thinned(doubtful), "^", ms=size, color=INK, mfc=PAPER)
-            statuses = " or ".join(sorted(set(self.result.statuses[doubtful])))
-            ax.text(1, 1.01, f"△ {statuses}", ha="right", color=MUTED, transform=ax.transAxes)
-        if (chosen & self.unscored).any():
-            ax.plot(*self._thinned(chosen & self.unscored), "x", ms=size, color=INK)
-            ax.text(0.01, 1.01, "× no score", color=MUTED, transform=ax.transAxes)
+        key = {"color": MUTED, "size": 11, "transform": ax.transAxes}
+        if len(doubtful := rows[(statuses != "ok") & ~unscored]):
+            ax.plot(self.x[doubtful], self.y[doubtful], "^", ms=size, color=INK, mfc=PAPER)
+            kinds = " or ".join(sorted(set(self.result.statuses[doubtful])))
+            ax.text(1, 0.98, f"△ {kinds}", ha="right", **key)
+        if len(failed := rows[unscored]):
+            ax.plot(self.x[failed], self.y[failed], "x", ms=size, color=INK)
+            ax.text(0.02, 0.98, "× no score", **key)
 
     def draw_best(self, ax: Axes, label: str = "best") -> None:
         """Join up the best of each group, and star the best of all."""
@@ -107,15 +108,14 @@ class Cloud:
             shift = (0, 19 if self.criterion.larger_is_better else -20)
             write(ax, label, at, shift, ha=side, color=BLUE, weight="bold")
 
-    def _thinned(self, chosen: np.ndarray) -> tuple[Floats, Floats]:
-        """The chosen points; of a crowd, one for each occupied cell of a fine grid."""
-        x, y = self.x[chosen], self.y[chosen]
-        if len(x) <= CROWD:
-            return x, y
-        columns, rows = 130, 90
-        across = ((x - x.min()) * ((columns - 1) / (np.ptp(x) or 1))).astype(np.intp)
-        up = ((y - y.min()) * ((rows - 1) / (np.ptp(y) or 1))).astype(np.intp)
-        occupant = np.full(columns * rows, -1)
-        occupant[across * rows + up] = np.arange(len(x))
-        kept = occupant[occupant >= 0]
-        return x[kept], y[kept]
+    def _visible(self) -> Ints:
+        """The rows to draw: of a crowd, one of each kind for each occupied cell of a fine grid."""
+        rows = np.arange(len(self.x))
+        if len(rows) <= CROWD:
+            return rows
+        across, up = 130, 80
+        column = ((self.x - self.x.min()) * ((across - 1) / (np.ptp(self.x) or 1))).astype(int)
+        line = ((self.y - self.y.min()) * ((up - 1) / (np.ptp(self.y) or 1))).astype(int)
+        occupant = np.full(2 * across * up, -1)
+        occupant[2 * (column * up + line) + (self.result.statuses == "ok")] = rows
+        return occupant[occupant >= 0]

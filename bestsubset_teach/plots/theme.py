@@ -9,6 +9,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 
 PALETTE = {
     "ink": "#1f2933",
@@ -75,8 +76,11 @@ def write(
     """Put `text`, as typed, `shift` points from the data point `at`; with `halo`, on a blank."""
     if halo:
         style["bbox"] = {"fc": PAPER, "lw": 0, "pad": 0, "alpha": 0.85}
-    style = {"ha": "center", "va": "center", "zorder": 7, "annotation_clip": False, **style}
-    ax.annotate(text, at, shift, textcoords="offset points", parse_math=False, **style)
+    style = {"ha": "center", "va": "center", "zorder": 7, **style}
+    moved = ax.transData + ScaledTranslation(
+        shift[0] / 72, shift[1] / 72, ax.figure.dpi_scale_trans
+    )
+    ax.text(at[0], at[1], text, transform=moved, parse_math=False, **style)
 
 
 def name_axes(ax: Axes, x: str, y: str) -> None:

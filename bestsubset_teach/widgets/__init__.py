@@ -8,8 +8,19 @@ from .paths import Paths
 from .penalty import Penalty
 from .press import Press
 from .slides import Slides
+from .workbench import Workbench
 
 explore, penalty, hierarchy, cost = Explorer, Penalty, Hierarchy, Cost
-paths, press, noise = Paths, Press, Noise
+paths, press, noise, workbench = Paths, Press, Noise, Workbench
 
-__all__ = ["Slides", "cost", "explore", "hierarchy", "noise", "paths", "penalty", "press"]
+__all__ = [
+    "Slides",
+    "cost",
+    "explore",
+    "hierarchy",
+    "noise",
+    "paths",
+    "penalty",
+    "press",
+    "workbench",
+]

@@ -1,8 +1,9 @@
 """What every widget shares: the frame, the reset, errors shown in place and the static picture."""
 
 import base64
+import io
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from html import escape
 from pathlib import Path
 from typing import Any, TypeVar
@@ -36,6 +37,18 @@ def caption(text: str) -> ui.HTML:
     return styled(ui.HTML(escape(text)), "caption")
 
 
+class Progress(io.TextIOBase):
+    """Stands in for stderr, and passes on each line of a progress bar."""
+
+    def __init__(self, show: Callable[[str], object]) -> None:
+        self.show = show
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self.show(text.strip())
+        return len(text)
+
+
 class Widget(ui.VBox):
     """A frame of controls. A subclass makes them, calls `lay_out`, and defines `refresh`."""
 
@@ -45,7 +58,12 @@ class Widget(ui.VBox):
         super().__init__()
         self.frame = styled(ui.VBox(), "frame")
         self.problem = styled(ui.HTML(), "problem")
-        self.children = [styled(ui.HTML(f"<style>{CSS}</style>"), "style"), self.frame]
+        self.progress = styled(ui.HTML(), "progress")
+        self.children = [
+            styled(ui.HTML(f"<style>{CSS}</style>"), "style"),
+            self.frame,
+            self.progress,
+        ]
         self.add_class("bt-widget")
         self._opening: dict[ui.Widget, Any] = {}
         self._changing = False
@@ -84,10 +102,9 @@ class Widget(ui.VBox):
         self.problem.value = ""
         self._changing = True
         try:
-            with self.guarded():
-                action()
-            with self.guarded():
-                self.refresh()
+            for step in (action, self.refresh):
+                with self.guarded(), self.showing_progress():
+                    step()
         finally:
             self._changing = False
 
@@ -110,6 +127,16 @@ class Widget(ui.VBox):
             known = isinstance(error, InputError)
             message = str(error) if known else f"That did not finish: {error!r}"
             self.problem.value = f'<div role="alert">{escape(message)}</div>'
+
+    @contextmanager
+    def showing_progress(self) -> Iterator[None]:
+        """Show a long search's progress bar in the widget."""
+        stderr = Progress(lambda line: setattr(self.progress, "value", escape(line)))
+        try:
+            with redirect_stderr(stderr):  # type: ignore[type-var]
+                yield
+        finally:
+            self.progress.value = ""
 
     def __repr__(self) -> str:
         return f"{self.summary} (interactive: run this cell to use it)"

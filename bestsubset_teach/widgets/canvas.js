@@ -5,7 +5,8 @@ const TEMPLATE = `
   <style>
     svg { display: block; width: 100%; height: auto; overflow: visible; }
     text { font-family: inherit !important; white-space: pre; }
-    #overlay { position: absolute; inset: 0; }
+    svg ~ svg, #overlay { position: absolute; inset: 0; }
+    #backdrop { position: relative; will-change: transform; }
     #tip {
       position: absolute; z-index: 1; pointer-events: none; width: max-content; max-width: 18em;
       padding: 0.3em 0.6em; border-radius: 0.4em; white-space: pre-line;

@@ -1,14 +1,16 @@
-"""A matplotlib figure shown as a widget, in two layers.
+"""A matplotlib figure shown as a widget, in layers.
 
-The backdrop (axes, and what seldom changes) is drawn only when its key changes; the overlay (what
-a control moves) is drawn every time. Both go to the browser as SVG, which is sharp at any size
-and takes its colours from the page's theme. The figure is unknown to pyplot, so it cannot leak.
+Layers that seldom change are drawn once and remembered; only the overlay, which a control moves,
+is drawn every time. All go to the browser as SVG, which is sharp at any size and takes its colours
+from the page's theme. The figure is unknown to pyplot, so it cannot leak.
 """
 
 import io
 import re
 import textwrap
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +26,27 @@ from matplotlib.transforms import Bbox
 from ..plots.theme import PALETTE, STYLE
 
 EM = 12  # points: the size of ordinary text, and the unit in which canvases are laid out
-SETTINGS = {**STYLE, "svg.fonttype": "none", "text.usetex": False, "text.parse_math": False}
+MOST_LAYERS = 300
+SETTINGS = {
+    **STYLE,
+    "svg.fonttype": "none",
+    "text.usetex": False,
+    "text.parse_math": False,
+    "axes.titley": 1.0,
+}
 COLOUR = re.compile(rf'(?<=: )({"|".join(PALETTE.values())})(?=[;"])')
 THEMED = {colour: f"var(--bt-{name})" for name, colour in PALETTE.items()}
 
-Draw = Callable[..., object]  # is given the canvas's axes
+Draw = Callable[..., object]  # adds artists to the canvas's axes, which it is given
 Box = tuple[float, float, float, float]
+
+
+class Renderer(RendererSVG):
+    """The browser sets the text in its own font, so measuring each glyph would be wasted time."""
+
+    def get_text_width_height_descent(self, s: str, prop: Any, ismath: object) -> Any:
+        size = prop.get_size_in_points()
+        return 0.54 * size * len(s), 0.96 * size, 0.21 * size
 
 
 class Canvas(anywidget.AnyWidget):
@@ -49,21 +66,33 @@ class Canvas(anywidget.AnyWidget):
             self.figure = Figure(figsize=self.points / 72, dpi=72, layout="none")
             shares = [np.divide(box, [width, height] * 2) for box in boxes]
             self.axes = [self.figure.add_axes(Bbox.from_extents(*box).bounds) for box in shares]
-        self._key: Hashable = object()
-        self._still: list[Artist] = []
+        self._scene: Hashable = None
+        self._drawings: list[Draw] = []
+        self._remembered: dict[Hashable, str] = {}
 
-    def paint(self, key: Hashable, backdrop: Draw, overlay: Draw | None, description: str) -> None:
-        """Replace the picture. Each drawing function adds artists to the axes that it is given."""
+    def paint(self, layers: Mapping[Any, Draw], overlay: Draw | None, description: str) -> None:
+        """Replace the picture. A layer's key names all that its drawing depends on.
+
+        The first layer sets the limits, ticks and labels of the axes, and no other may.
+        """
+        (scene, set_up), *others = layers.items()
+        if len(self._remembered) > MOST_LAYERS:
+            self._remembered.clear()
         with rc_context(SETTINGS), self.hold_sync():
-            # Removing artists is several times quicker than clearing axes, which rebuilds ticks.
-            self._erase(keep=self._still if key == self._key else [])
-            if key != self._key:
-                self._key = object()
-                self._still = self._add(backdrop)
-                self.backdrop = self._svg(self.axes)
-                self._key = key
-            self.overlay = self._svg(self._add(overlay) if overlay else [])
+            if scene != self._scene or scene not in self._remembered:
+                self._scene = None
+                with self._drawn(set_up):
+                    if scene not in self._remembered:
+                        self._remembered[scene] = self._svg(self.axes)
+                self._scene = scene
+            for key, draw in others:
+                if (scene, key) not in self._remembered:
+                    self._remembered[scene, key] = self._layer(draw)
+            keys = [scene, *((scene, key) for key, _ in others)]
+            self.backdrop = "".join(self._remembered[key] for key in keys)
+            self.overlay = self._layer(overlay) if overlay else ""
             self.description = description
+        self._drawings = [*layers.values(), *filter(None, [overlay])]
 
     def nearest(
         self, pointer: Sequence[float], x: Any, y: Any, reach: float = 1.5 * EM
@@ -86,7 +115,8 @@ class Canvas(anywidget.AnyWidget):
     def png(self, title: str) -> bytes:
         """The picture as it stands under a title, for readers who have no kernel."""
         file = io.BytesIO()
-        with rc_context(SETTINGS):
+        with rc_context(SETTINGS), self._drawn(*self._drawings), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # the live picture has the browser's fonts
             lines = textwrap.fill(title, int(self.points[0] / 7))
             heading = self.figure.text(0.01, 1.02, lines, va="bottom")
             self.figure.savefig(file, format="png", dpi=110, bbox_inches="tight", pad_inches=0.15)
@@ -94,24 +124,29 @@ class Canvas(anywidget.AnyWidget):
         return file.getvalue()
 
     def _artists(self) -> list[Artist]:
-        kinds = ("lines", "collections", "patches", "texts", "images")
+        kinds = ("lines", "collections", "patches", "texts")
         return [artist for ax in self.axes for kind in kinds for artist in getattr(ax, kind)]
 
-    def _erase(self, keep: Iterable[Artist]) -> None:
-        for artist in set(self._artists()).difference(keep):
-            artist.remove()
-        for ax in self.axes:
-            ax.containers.clear()
+    @contextmanager
+    def _drawn(self, *drawings: Draw) -> Iterator[None]:
+        try:
+            for draw in drawings:
+                draw(*self.axes)
+            yield
+        finally:  # several times quicker than clearing the axes, which rebuilds every tick
+            for artist in self._artists():
+                artist.remove()
+            for ax in self.axes:
+                ax.containers.clear()
 
-    def _add(self, draw: Draw) -> list[Artist]:
-        before = set(self._artists())
-        draw(*self.axes)
-        return [artist for artist in self._artists() if artist not in before]
+    def _layer(self, draw: Draw) -> str:
+        with self._drawn(draw):
+            return self._svg(self._artists())
 
     def _svg(self, artists: Iterable[Artist]) -> str:
         file = io.StringIO()
         blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        renderer = RendererSVG(*self.points, file, metadata=blank)
+        renderer = Renderer(*self.points, file, metadata=blank)
         for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
             artist.draw(renderer)
         renderer.finalize()

@@ -1,9 +1,6 @@
 """Cost: how long fitting every model would take, and how long this computer really takes."""
 
-import io
 import time
-from collections.abc import Callable
-from contextlib import redirect_stderr
 
 import ipywidgets as ui
 import numpy as np
@@ -14,7 +11,7 @@ from ..errors import InputError, counted, whole_number
 from ..plots import theme
 from ..plots.theme import BLUE, CLOUD, ORANGE, RING, STAR, write
 from ..search import best_subsets
-from .base import Demonstration, styled
+from .base import Demonstration, Progress, styled  # noqa: F401
 from .canvas import Canvas
 from .markup import Html, best, join, note, tag, yours
 from .samples import simulate
@@ -35,18 +32,6 @@ LANDMARKS = {
     "1 million years": 1e6 * YEAR,
 }
 SPEEDS = [float(f"{digit}e{power}") for power in range(-9, 0) for digit in (1, 2, 5)] + [1.0]
-
-
-class Progress(io.TextIOBase):
-    """Stands in for stderr, and passes on each line of a progress bar."""
-
-    def __init__(self, show: Callable[[str], None]) -> None:
-        self.show = show
-
-    def write(self, text: str) -> int:
-        if text.strip():
-            self.show(text.strip())
-        return len(text)
 
 
 class Cost(Demonstration):
@@ -90,14 +75,9 @@ class Cost(Demonstration):
     def _run(self, prune: bool) -> None:
         terms = self.terms.value
         data = simulate(ROWS, terms, np.random.default_rng(0))
-
-        def show(progress: str) -> None:
-            self.timings.value = note(progress)
-
-        show(f"Searching {counted(2**terms, 'model')}…")
+        self.timings.value = note(f"Searching {counted(2**terms, 'model')}…")
         start = time.perf_counter()
-        with redirect_stderr(Progress(show)):  # type: ignore[type-var]
-            result = best_subsets("y ~ .", data, criterion="bic", prune=prune, time_limit=PATIENCE)
+        result = best_subsets("y ~ .", data, criterion="bic", prune=prune, time_limit=PATIENCE)
         seconds = time.perf_counter() - start
         words = tag(
             "p",
@@ -127,7 +107,9 @@ class Cost(Demonstration):
         invitation = note(f"Time a real search on this computer, with {ROWS} simulated rows.")
         self.timings.value = join(*measured) or invitation
         words = f"Time against number of terms, a straight line on a log scale. {estimate.human}."
-        self.canvas.paint(None, self._backdrop, self._overlay, f"{words[:-1]} at {terms} terms.")
+        self.canvas.paint(
+            {"scale": self._backdrop}, self._overlay, f"{words[:-1]} at {terms} terms."
+        )
 
     def _backdrop(self, ax: Axes) -> None:
         # Plotting logarithms on a plain axis is quicker than a log axis, and the ticks are words.

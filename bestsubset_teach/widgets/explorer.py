@@ -1,7 +1,6 @@
 """The explorer: build a model term by term, and see where it stands among all the models."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,6 +24,7 @@ from .markup import join, plain, tag, yours
 from .toggles import TermToggles, one_of
 
 WIDTH, HEIGHT = 31, 18.5
+QUICK_PRESS = 3e8  # models × rows: past this, PRESS waits until it is asked for
 
 
 class Explorer(Demonstration):
@@ -51,8 +51,12 @@ class Explorer(Demonstration):
         self.plot = Canvas(WIDTH, HEIGHT, (4.9, 3.1, WIDTH - 0.3, HEIGHT - 1.1))
         self.checks = Canvas(WIDTH, HEIGHT, (3.4, 3.1, 16, 16.8), (18.4, 3.1, WIDTH - 0.3, 16.8))
         super().__init__(self.plot)
-        self._cloud = cache(lambda name: Cloud(result, name))
-        self._winners = cache(lambda: readouts.winners(result))
+        self._clouds: dict[str, Cloud] = {}
+        quick = len(result.sizes) * result.n_rows < QUICK_PRESS
+        with self.showing_progress():  # score everything now, so that a click only looks up
+            for name in result.criteria:
+                if quick or CRITERIA[name].needs != "press":
+                    self._cloud(name)
         self._opens_hidden = self._hidden = bool(hide_winner)
         self._tried: list[int] = []
 
@@ -113,7 +117,9 @@ class Explorer(Demonstration):
             model = self.model
         except InputError as reason:
             self.headline.value = join(yours(label(self.terms)), " is not a candidate")
-            self.footer.value = tag("p", reason, kind="warning")
+            self.footer.value = tag(
+                "p", self.result.space.why_not(self.terms) or reason, kind="warning"
+            )
         else:
             if model.row is not None:
                 self._tried = [row for row in self._tried if row != model.row] + [model.row]
@@ -126,11 +132,16 @@ class Explorer(Demonstration):
             self._show_models(model, cloud)
         self.body.children = [self.canvas, self.panel]
 
+    def _cloud(self, name: str) -> Cloud:
+        if name not in self._clouds:
+            self._clouds[name] = Cloud(self.result, name)
+        return self._clouds[name]
+
     def _show_checks(self, model: Model) -> None:
         self.canvas = self.checks
         self.panel.value = readouts.coefficients(model)
         words = f"Residuals against fitted values, and a normal Q-Q plot, for {model.label}."
-        self.checks.paint(model.terms, lambda *axes: diagnostics(model, ax=axes), None, words)
+        self.checks.paint({model.terms: lambda *axes: diagnostics(model, ax=axes)}, None, words)
 
     def _show_models(self, model: Model | None, cloud: Cloud) -> None:
         self.canvas = self.plot
@@ -138,24 +149,25 @@ class Explorer(Demonstration):
         if self._hidden:
             self.panel.value = readouts.guesses(cloud, self._tried, mine)
         else:
-            self.panel.value = readouts.league(cloud, self._winners(), mine)
+            self.panel.value = readouts.league(cloud, self._clouds.values(), mine)
         at = None if model is None else self._place(model, cloud)
         low, high = cloud.limits
         if at and not low < at[1] < high:  # a model that a pruned search did not keep
             low, high = padded(min(low, at[1]), max(high, at[1]))
 
-        def backdrop(ax: Axes) -> None:
+        def axes(ax: Axes) -> None:
             cloud.draw_axes(ax)
             ax.set_ylim(low, high)
             if not self.result.keeps_all:
                 ax.set_xlim(-0.5, len(self.result.terms) + 0.5)
-            if not self._hidden:
-                cloud.draw_models(ax)
-                cloud.draw_best(ax)
+
+        def models(ax: Axes) -> None:
+            cloud.draw_models(ax)
+            cloud.draw_best(ax)
 
         def overlay(ax: Axes) -> None:
             if self._hidden:
-                cloud.draw_models(ax, np.array(self._tried))
+                cloud.draw_models(ax, np.array(self._tried, int))
             if at:
                 ax.plot(*at, **RING)
                 shift = (0, -22 if cloud.criterion.larger_is_better else 21)
@@ -164,7 +176,8 @@ class Explorer(Demonstration):
         shown = "the models tried so far" if self._hidden else f"{len(cloud.x):,} models"
         words = f"{cloud.criterion.label} against number of terms for {shown}. "
         words += plain(self.headline.value)
-        self.plot.paint((self.criterion, self._hidden, low, high), backdrop, overlay, words)
+        layers = {(self.criterion, low, high): axes, **({} if self._hidden else {"all": models})}
+        self.plot.paint(layers, overlay, words)
 
     def _place(self, model: Model, cloud: Cloud) -> tuple[float, float]:
         if model.row is not None:

@@ -100,9 +100,11 @@ class Hierarchy(Demonstration):
             f"A grid of {total:,} models: sets of main effects down, sets of interactions across. "
             f"{count:,} are filled in as allowed."
         )
-        self.canvas.paint(key, self._backdrop, self._overlay, words)
+        self.canvas.paint(
+            {self.count.value: self._labels, key: self._squares}, self._overlay, words
+        )
 
-    def _backdrop(self, ax: Axes, key: Axes) -> None:
+    def _labels(self, ax: Axes, key: Axes) -> None:
         n_rows, n_columns = self.kept.shape
         size = min(12, 160 / n_rows)
         ax.set(xlim=(-0.5, n_columns - 0.5), ylim=(n_rows - 0.5, -0.5))
@@ -110,22 +112,12 @@ class Hierarchy(Demonstration):
         ax.set_axis_off()
         key.set_axis_off()
 
-        y, x = np.nonzero(self.kept)
-        ax.hlines(y, x - 0.44, x + 0.44, BLUE, lw=0.8 * ax.bbox.height / n_rows)
-        y, x = np.nonzero(~self.kept)
-        ax.plot(x, y, "x", color=CLOUD, ms=min(7, 180 / n_columns), mew=min(1.5, 40 / n_columns))
         write(ax, "Main effects", (-0.5, -0.5), (-8, 11), ha="right", color=MUTED)
         write(ax, "Each square is a model", ((n_columns - 1) / 2, -0.5), (0, 11), color=MUTED)
         write(ax, "Allowed", (n_columns - 0.5, -0.5), (36, 11), color=MUTED)
         for i, mains in enumerate(self.rows):
             name = shorten(" + ".join(mains) or "none", 18)
             write(ax, name, (-0.5, i), (-8, 0), ha="right", size=size)
-        for n_mains, part in enumerate(self.parts):
-            rows = np.flatnonzero(self.sizes == n_mains)
-            edge = n_columns * 1.025 - 0.5
-            ax.vlines(edge, rows[0] - 0.35, rows[-1] + 0.35, CLOUD, lw=2, clip_on=False)
-            at = (n_columns - 0.5, rows.mean())
-            write(ax, f"{part:,}", at, (36, 0), color=BLUE, weight="bold", size=size + 2)
 
         present = np.array([[pair in each for each in self.columns] for pair in self.pairs])
         for colour, where in ((RULE, ~present), (INK, present)):
@@ -133,6 +125,19 @@ class Hierarchy(Demonstration):
         for i, pair in enumerate(self.pairs):
             size = min(12, 56 / len(self.pairs))
             write(key, shorten(f"with {pair}", 18), (-0.5, i), (-8, 0), ha="right", size=size)
+
+    def _squares(self, ax: Axes, key: Axes) -> None:
+        n_rows, n_columns = self.kept.shape
+        y, x = np.nonzero(self.kept)
+        ax.hlines(y, x - 0.44, x + 0.44, BLUE, lw=0.8 * ax.bbox.height / n_rows)
+        y, x = np.nonzero(~self.kept)
+        ax.plot(x, y, "x", color=CLOUD, ms=min(7, 180 / n_columns), mew=min(1.5, 40 / n_columns))
+        for n_mains, part in enumerate(self.parts):
+            rows = np.flatnonzero(self.sizes == n_mains)
+            edge = n_columns * 1.025 - 0.5
+            ax.vlines(edge, rows[0] - 0.35, rows[-1] + 0.35, CLOUD, lw=2, clip_on=False)
+            at = (n_columns - 0.5, rows.mean())
+            write(ax, f"{part:,}", at, (36, 0), color=BLUE, weight="bold", size=14)
 
     def _overlay(self, ax: Axes, key: Axes) -> None:
         row = self.rows.index(tuple(term for term in self.chosen if term not in self.pairs))

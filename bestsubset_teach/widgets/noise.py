@@ -149,7 +149,7 @@ class Noise(Demonstration):
             note("A p-value assumes that the terms were chosen before the data were seen."),
         )
         words = f"The terms in the winners of {counted(len(self.samples), 'sample')}. "
-        self.canvas.paint(None, self._grid, self._winners, words + plain(self.headline.value))
+        self.canvas.paint({"grid": self._grid}, self._winners, words + plain(self.headline.value))
 
     def _grid(self, ax: Axes) -> None:
         terms = self.samples[0].result.terms
@@ -212,7 +212,7 @@ class Noise(Demonstration):
             write(ax, "honest", (errors[0, 1], 0), (-8, 19), ha="left", color=ORANGE, weight="bold")
 
         words = f"Apparent and honest errors, sample by sample. {plain(self.headline.value)}."
-        self.canvas.paint((self.drawn, self.response.value), draw, None, words)
+        self.canvas.paint({(self.drawn, self.response.value): draw}, None, words)
 
     def _show_bootstrap(self, sample: Sample) -> None:
         shares, wins = sample.resampled.inclusion, sample.resampled.wins
@@ -225,14 +225,16 @@ class Noise(Demonstration):
         self.panel.value = join(
             tag(
                 "p",
-                f"Sample {sample.number}'s rows are drawn again with replacement, and the search is repeated.",
+                f"Sample {sample.number}'s rows are drawn again with replacement, "
+                "and the search is repeated.",
             ),
             tag(
                 "p",
-                "A term that is picked no more often than noise has shown nothing. One that is picked more often may only be lucky.",
+                "A term that is picked no more often than noise has shown nothing. "
+                "One that is picked more often may only be lucky.",
             ),
             note(self._truth()),
         )
         words = f"How often each term is in the winner. {plain(self.headline.value)}."
         key = self.drawn, self.response.value
-        self.canvas.paint(key, lambda ax: draw_inclusion(ax, shares, self.baseline), None, words)
+        self.canvas.paint({key: lambda ax: draw_inclusion(ax, shares, self.baseline)}, None, words)

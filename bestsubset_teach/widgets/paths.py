@@ -1,7 +1,7 @@
 """Search paths: watch forward, backward and branch and bound cross the same lattice of models."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 
 import ipywidgets as ui
@@ -123,8 +123,12 @@ class Paths(Demonstration):
         self.panel.value = join(
             tag("p", step.words), note(tally), note(key) if self._numbered else ""
         )
+        boxes = {
+            (terms, state, self.criteria.value): partial(self._box, terms, state)
+            for terms, state in self.states.items()
+        }
         words = f"A lattice of models by size. {plain(self.headline.value)}. {step.words} {tally}"
-        self.canvas.paint(None, self._backdrop, self._overlay, words)
+        self.canvas.paint({"lattice": self._backdrop, **boxes}, self._overlay, words)
 
     def _score(self, terms: Terms) -> str:
         return f"{self.result.model(terms).scores[self.criteria.value]:,.2f}"
@@ -157,27 +161,16 @@ class Paths(Demonstration):
             taken = [(step.at, terms) for terms in step.fitted + step.skipped]
         ax.add_collection(self._links(taken, ORANGE, 3, "--" if step.skipped else "-"))
 
-        for terms, (x, y) in self.places.items():
-            state = self.states[terms]
-            fill, edge, width, dashes, ink = BOXES[state]
-            box = {"fc": fill, "ec": edge, "lw": width, "ls": dashes}
-            ax.add_patch(Rectangle((x - 0.36, y - 0.41), 0.72, 0.82, zorder=3, **box))
-            name = " ".join(self._short[term] for term in terms) or "none"
-            name = f"★ {name}" if state == "best" else name
-            score = {"unseen": "?", "skipped": "skipped"}.get(state) or self._score(terms)
-            size = min(12, 72 / self._tallest + 1)
-            for text, lift, weight in ((name, 0.19, "bold"), (score, -0.21, "normal")):
-                ax.text(
-                    x,
-                    y + lift,
-                    text,
-                    ha="center",
-                    va="center",
-                    color=ink,
-                    size=size,
-                    weight=weight,
-                    zorder=4,
-                )
+    def _box(self, terms: Terms, state: str, ax: Axes) -> None:
+        x, y = self.places[terms]
+        fill, edge, width, dashes, ink = BOXES[state]
+        box = Rectangle((x - 0.36, y - 0.41), 0.72, 0.82, fc=fill, ec=edge, lw=width, ls=dashes)
+        ax.add_artist(box).set_zorder(3)
+        name = "★ " * (state == "best") + (" ".join(self._short[term] for term in terms) or "none")
+        score = {"unseen": "?", "skipped": "skipped"}.get(state) or self._score(terms)
+        size = min(12, 96 / self._tallest)
+        theme.write(ax, name, (x, y + 0.19), color=ink, size=size, weight="bold")
+        theme.write(ax, score, (x, y - 0.21), color=ink, size=size)
 
     def _links(
         self, pairs: list[tuple[Terms, Terms]], colour: str, width: float, dashes: str = "-"

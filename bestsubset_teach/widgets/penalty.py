@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..display import label
-from ..errors import InputError
+from ..errors import InputError, counted
 from ..given import from_logliks
 from ..plots import theme
 from ..plots.search import checked
@@ -16,7 +16,7 @@ from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PALE_BLUE, PAPER, RUL
 from ..result import Result
 from .base import Demonstration, styled
 from .canvas import Canvas
-from .markup import best, join, note, table, yours
+from .markup import best, join, note, table, tag, yours
 
 LOGLIKS = {
     (): -60,
@@ -29,7 +29,7 @@ LOGLIKS = {
     ("A", "B", "C"): -48.5,
 }
 DEAREST = 16
-MOST_ROWS = 10
+MOST_ROWS = 8
 
 
 def reigns(misfit: np.ndarray, parameters: np.ndarray) -> list[tuple[int, float, float]]:
@@ -46,6 +46,21 @@ def reigns(misfit: np.ndarray, parameters: np.ndarray) -> list[tuple[int, float,
             winner = int(smaller[overtakes.argmin()])
         start = end
     return found
+
+
+def contenders(result: Result) -> np.ndarray:
+    """The rows to draw: all if there are few, else the fits that win or nearly win at some cost."""
+    result.best("aic")  # where no model has a score, this says why
+    rows = result.ranked("aic")
+    if len(rows) > MOST_ROWS:
+        parameters, best_fits = np.unique(result.n_parameters[rows], return_index=True)
+        rows = rows[best_fits]
+        misfit = -2 * result.scores("loglik")[rows]
+        totals = misfit + np.outer(np.arange(0, DEAREST, 0.1), parameters)
+        behind = (totals - totals.min(axis=1, keepdims=True)).min(axis=0)
+        close = [i for i in np.argsort(behind)[:MOST_ROWS] if behind[i] < DEAREST]
+        rows = rows[list({*close, *(i for i, _, _ in reigns(misfit, parameters))})]
+    return np.sort(rows)
 
 
 class Penalty(Demonstration):
@@ -92,10 +107,7 @@ class Penalty(Demonstration):
         if key == self._scored:
             return
         self.result = self._given or from_logliks(logliks, n=self.n.value)
-        ranked = self.result.ranked("aic")
-        if len(ranked) > MOST_ROWS:  # only the best fit with each number of parameters can win
-            ranked = ranked[np.unique(self.result.n_parameters[ranked], return_index=True)[1]]
-        self.rows = np.sort(ranked)
+        self.rows = contenders(self.result)
         self.labels = [self.result.model_at(row).label for row in self.rows]
         self.misfit = -2 * self.result.scores("loglik")[self.rows]
         self.parameters = self.result.n_parameters[self.rows]
@@ -118,11 +130,17 @@ class Penalty(Demonstration):
             tie,
         )
         if self._given:
-            spans = [(f"{a:.3g} to {b:.3g}", self.labels[i]) for i, a, b in self.reigns]
+            spans = [(f"{a:.2f}–{b:.2f}", self.labels[i]) for i, a, b in self.reigns]
             marked = next((j for j, (i, *_) in enumerate(self.reigns) if i == self.winner), None)
-            self.panel.value = table(["Cost", "Winner"], spans, marked, kind="small")
+            self.panel.value = tag(
+                "div", table(["Cost", "Winner"], spans, marked, "small prose"), kind="scroll tall"
+            )
         sums = "; ".join(f"{name}: {self._sum(i)}" for i, name in enumerate(self.labels))
-        self.canvas.paint(self._scored, self._backdrop, self._overlay, f"Misfit + penalty. {sums}.")
+        self.canvas.paint(
+            {self._scored: self._backdrop, ("reign", self.winner): self._strip},
+            self._overlay,
+            f"Misfit + penalty. {sums}.",
+        )
 
     def _sum(self, i: int) -> str:
         parts = self.misfit[i], self.totals[i] - self.misfit[i], self.totals[i]
@@ -131,9 +149,11 @@ class Penalty(Demonstration):
     def _backdrop(self, ax: Axes, strip: Axes) -> None:
         places = np.arange(len(self.rows))
         dearest = (self.misfit + DEAREST * self.parameters).max()
-        ax.set_xlim(theme.padded(self.misfit.min(), dearest, 0.12, 0.2))
+        ax.set_xlim(
+            theme.padded(self.misfit.min(), dearest, 0.12, 0.15 + 0.1 * np.log10(abs(dearest) + 1))
+        )
         ax.set_ylim(len(places) - 0.4, -0.6)
-        ax.set_yticks(places, [theme.shorten(name, 17) for name in self.labels], color=INK)
+        ax.set_yticks(places, [self._name(i, 17) for i in places], color=INK)
         ax.tick_params(axis="y", length=0, labelsize=self._text_size())
         theme.name_axes(ax, "−2 × log-likelihood (grey)  +  cost × parameters (orange)", "")
         theme.number_axis(ax.xaxis)
@@ -154,15 +174,19 @@ class Penalty(Demonstration):
         for i in places:
             style = {"color": BLUE, "weight": "bold"} if i == self.winner else {}
             write(ax, self._sum(i), (self.totals[i], i), (12, 0), ha="left", size=size, **style)
+        strip.axvline(self.cost.value, color=ORANGE, lw=3, clip_on=False)
+
+    def _strip(self, ax: Axes, strip: Axes) -> None:
         for i, start, end in self.reigns:
             fill = PALE_BLUE if i == self.winner else RULE
             strip.axvspan(start, end, facecolor=fill, edgecolor=PAPER, lw=2)
-            room = int(4.2 * (end - start))
-            words = (self.labels[i], f"{self.result.sizes[self.rows[i]]} terms", "")
-            write(
-                strip, next(w for w in words if len(w) <= room), ((start + end) / 2, 0.5), size=11
-            )
-        strip.axvline(self.cost.value, color=ORANGE, lw=3, clip_on=False)
+            name = self._name(i, room=int(4.2 * (end - start)))
+            write(strip, name, ((start + end) / 2, 0.5), size=11)
+
+    def _name(self, i: int, room: int) -> str:
+        """As much of a model's name as fits in `room` letters."""
+        names = (self.labels[i], counted(self.result.sizes[self.rows[i]], "term"), "")
+        return next(name for name in names if len(name) <= room)
 
     def _text_size(self) -> float:
         return min(13, 150 / len(self.rows))

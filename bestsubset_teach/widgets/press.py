@@ -81,7 +81,7 @@ class Press(Demonstration):
         words = (
             f"{plain(self.headline.value)}. Beside the scatter plot, {name} has risen to {total}."
         )
-        self.canvas.paint(None, self._backdrop, self._overlay, words)
+        self.canvas.paint({"data": self._backdrop}, self._overlay, words)
 
     def _backdrop(self, ax: Axes, sums: Axes) -> None:
         heights = np.concatenate([self.y, self.y - self.errors])

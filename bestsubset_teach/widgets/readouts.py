@@ -1,13 +1,11 @@
 """The sentences and tables beside the explorer's plot."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..criteria import CRITERIA
 from ..display import number
-from ..errors import InputError
 from ..model import Model
 from ..plots.cloud import Cloud
 from ..plots.theme import shorten
@@ -16,15 +14,6 @@ from .markup import Html, best, join, note, table, tag, yours
 
 MOST_ROWS = 8
 LINKS = {"gaussian": "{}", "binomial": "log-odds of {}", "poisson": "log of mean {}"}
-
-
-def winners(result: Result) -> dict[str, int]:
-    """The row of each criterion's winner, for the criteria that have one."""
-    rows = {}
-    for name in result.criteria:
-        with suppress(InputError):
-            rows[name] = result.best(name).row or 0
-    return rows
 
 
 def standing(model: Model, cloud: Cloud, hidden: bool) -> Html:
@@ -57,7 +46,10 @@ def working(model: Model, cloud: Cloud, hidden: bool) -> Html:
     """The criterion's formula with this model's numbers, the fitted equation, and any warning."""
     lines = []
     if not np.isnan(model.scores[cloud.criterion.name]):
-        lines.append(tag("p", model.working(cloud.criterion.name)))
+        counted = "k + 1, with the variance" if cloud.result.family == "gaussian" else "k"
+        uses_k = "K" in cloud.criterion.formula
+        convention = tag("span", f"\u2003As in R, K is {counted}.", kind="note") if uses_k else ""
+        lines.append(tag("p", model.working(cloud.criterion.name), convention))
     if has_fit(model, cloud.result):
         lines.append(tag("p", equation(model, cloud.result)))
     if model.note:
@@ -66,6 +58,8 @@ def working(model: Model, cloud: Cloud, hidden: bool) -> Html:
         )
     if cloud.best is None and not hidden:
         lines.append(tag("p", cloud.why_no_best, kind="warning"))
+    if remarks := " ".join(cloud.result.notes):
+        lines.append(tag("p", remarks, kind="note small"))
     return join(*lines)
 
 
@@ -103,9 +97,10 @@ def coefficients(model: Model) -> Html:
     return join(tag("div", listing, kind="scroll"), caution)
 
 
-def league(cloud: Cloud, winners: Mapping[str, int], mine: int | None) -> Html:
+def league(cloud: Cloud, clouds: Iterable[Cloud], mine: int | None) -> Html:
     """The starred table: every model if there are few, else the winners and their neighbours."""
-    rows = set(winners.values()) | ({mine} if mine is not None else set())
+    winners = {each.criterion.name: each.best.row for each in clouds if each.best}
+    rows = {row for row in (*winners.values(), mine) if row is not None}
     centre = cloud.best.size if cloud.best else 0
     others = sorted(cloud.leaders, key=lambda row: abs(cloud.groups[row] - centre))
     for row in range(len(cloud.x)) if len(cloud.x) <= MOST_ROWS else others:
@@ -113,7 +108,14 @@ def league(cloud: Cloud, winners: Mapping[str, int], mine: int | None) -> Html:
             rows.add(row)
     sign = -1 if cloud.criterion.larger_is_better else 1
     order = sorted(
-        rows, key=lambda row: (cloud.groups[row], cloud.unscored[row], sign * cloud.y[row], row)
+        rows,
+        key=lambda row: (
+            cloud.groups[row],
+            row not in cloud.leaders,
+            cloud.unscored[row],
+            sign * cloud.y[row],
+            row,
+        ),
     )
 
     def honours(row: int) -> Html:
