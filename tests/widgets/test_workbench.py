@@ -35,8 +35,8 @@ def assert_code_repeats(bench, **names):
     assert_frame_equal(names["result"].table, bench.result.table)
 
 
-def test_it_opens_on_credit_counts_searches_and_reports(capsys):
-    bench = bt.widgets.workbench()
+def test_it_counts_searches_and_reports(capsys):
+    bench = bt.widgets.workbench("credit")
     assert plain(bench.plan.value).startswith("1,024 models") and bench.result is None
     searched(bench)
     assert bench.explorer.terms == ("Income", "Limit", "Cards", "Student")
@@ -178,11 +178,11 @@ def test_a_result_never_outlives_its_choices():
     assert result() is None
     assert "Height" in other.form.terms.chosen
     press(bench.form.terms, "Weight", "MRI_Count")
-    assert "at least one term" in bench.problem.value
+    assert "at least one term" in bench.problem.value and bench.search.disabled
 
 
 def test_reset():
-    bench = bt.widgets.workbench("fev")
+    bench = bt.widgets.workbench()
     opening = bench.recipe
     bench.source.name.value = "galapagos"
     bench.form.interactions.value, bench.form.criterion.value = "pairs", "aic"

@@ -1,6 +1,5 @@
 """The workbench: from a file to a report without code, and the code that would have done it."""
 
-from contextlib import redirect_stderr
 from pathlib import Path
 
 import ipywidgets as ui
@@ -11,11 +10,10 @@ from ...errors import counted
 from ...result import Result
 from ...variables import spelt
 from ..base import Widget, row, styled
-from ..cost import Progress
 from ..explorer import Explorer
 from ..markup import Html, join, note, table, tag
 from ..toggles import one_of
-from .form import Form
+from .form import MOST_COLUMNS, Form
 from .recipe import NBEST, Recipe
 from .source import Source, Table
 
@@ -32,7 +30,7 @@ class Workbench(Widget):
 
     summary = "The workbench"
 
-    def __init__(self, data: str | pd.DataFrame = "credit") -> None:
+    def __init__(self, data: str | pd.DataFrame = "fev") -> None:
         super().__init__()
         self.recipe: Recipe | None = None
         self.explorer: Explorer | None = None
@@ -42,7 +40,7 @@ class Workbench(Widget):
         self.plan, self.notes = styled(ui.HTML(), "plan"), styled(ui.HTML(), "notes")
         self.page = ui.HTML()
         self._top = row(self.view, self.reset_button)
-        self._bottom = styled(row(self.search, self.plan), "launch")
+        self._bottom = styled(row(self.search, self.plan, self.problem), "launch")
         self.children = [styled(ui.HTML(f"<style>{CSS}</style>"), "style"), *self.children]
         styled(self, "workbench")
         self.act()
@@ -62,45 +60,44 @@ class Workbench(Widget):
         self._follow(None)
 
     def refresh(self) -> None:
-        shown: list[ui.Widget] = [self.source]  # all there is if the file cannot be read
-        recipe, self.search.disabled, self.plan.value = None, True, ""
-        try:
+        chosen, recipe, plan, ready = None, None, "", False
+        with self.guarded():
             chosen = self.source.table()
-            self.notes.value = note(
-                " ".join([f"{counted(len(chosen.data), 'row')}.", *chosen.notes])
-            )
-            if self.view.value == "rows":
-                self.page.value = _preview(chosen)
-                shown += [self.notes, self.page]
-            try:
-                recipe = self.form.recipe(chosen)
-            finally:
-                if self.view.value != "rows" and self.form.table is chosen:
-                    shown += [self.notes, self.form, self._bottom]
-        finally:
-            self._follow(recipe)
-            self.frame.children = [self._top, *(self._outcome() or shown), self.problem]
-        assert self.recipe is not None
-        self.plan.value = _plan(self.recipe)
-        self.recipe.check()
-        self.search.disabled = False
+            recipe = self.form.recipe(chosen)
+        self._follow(recipe)
+        if self.recipe:
+            with self.guarded():
+                plan = _plan(self.recipe)
+                self.recipe.check()
+                ready = True
+        self.plan.value, self.search.disabled = plan, not ready
+        if self.view.value in ("form", "rows"):
+            self.frame.children = [self._top, self.source, *self._set_up(chosen)]
+        else:
+            self.frame.children = [self._top, self._outcome(), self.problem]
 
     def _follow(self, recipe: Recipe | None) -> None:
         """Drop the result as soon as the controls describe another search."""
-        if not (
-            recipe and self.recipe and recipe == self.recipe and recipe.data is self.recipe.data
-        ):
-            if self.explorer:
-                _close(self.explorer)
-            self.recipe, self.explorer = recipe, None
+        if recipe and self.recipe == recipe and self.recipe.data is recipe.data:
+            return
+        if self.explorer:
+            _close(self.explorer)
+        self.recipe, self.explorer = recipe, None
 
-    def _outcome(self) -> list[ui.Widget]:
-        if self.view.value in ("form", "rows"):
-            return []
+    def _set_up(self, chosen: Table | None) -> list[ui.Widget]:
+        if chosen is None:
+            return [self.problem]
+        self.notes.value = note(" ".join([f"{counted(len(chosen.data), 'row')}.", *chosen.notes]))
+        if self.view.value == "form" and self.form.table is chosen:
+            return [self.notes, self.form, self._bottom]
+        self.page.value = _preview(chosen)
+        return [self.notes, self.problem, self.page]
+
+    def _outcome(self) -> ui.Widget:
         if self.explorer is None:
             self.page.value = note("Nothing yet: set up a search, and press Search.")
         elif self.view.value == "explorer":
-            return [self.explorer]
+            return self.explorer
         else:
             self.page.value = ""
             with self.guarded():
@@ -111,18 +108,13 @@ class Workbench(Widget):
                     tag("div", tag("h3", "To repeat this search"), tag("pre", self.code)),
                     kind="report",
                 )
-        return [self.page]
+        return self.page
 
     def _search(self) -> None:
-        def show(progress: str) -> None:
-            self.plan.value = join(progress)
-
         if self.recipe and not self.explorer:  # a double click searches once
-            self.search.disabled = True
-            show("Searching…")
-            with redirect_stderr(Progress(show)):  # type: ignore[type-var]
-                result, criterion = self.recipe.run(), self.recipe.criterion
-                self.explorer = Explorer(result, criterion=criterion, terms=result.best(criterion))
+            self.search.disabled, self.plan.value = True, "Searching…"
+            result, criterion = self.recipe.run(), self.recipe.criterion
+            self.explorer = Explorer(result, criterion=criterion, terms=result.best(criterion))
         if self.explorer:
             self.view.value = "explorer"
 
@@ -138,7 +130,7 @@ def _plan(recipe: Recipe) -> Html:
 
 
 def _preview(chosen: Table) -> Html:
-    first = chosen.data.head(10).astype(object)
+    first = chosen.data.iloc[:10, :MOST_COLUMNS].astype(object)
     rows = first.where(first.notna(), "").map(spelt).to_numpy().tolist()
     return tag("div", table(list(first), rows), kind="preview")
 

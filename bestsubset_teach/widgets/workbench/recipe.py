@@ -71,6 +71,7 @@ class Recipe:
         return best_subsets, options | {"criterion": self.criterion, "nbest": NBEST}
 
     def run(self) -> Result:
+        self.check()
         search, options = self._search()
         return search(self.formula, self.data, **options)
 
