@@ -138,7 +138,7 @@ CRITERIA = {
             "Cp",
             "{rss} / {s2} − {n} + 2 × {k}",
             lambda m: m.rss / m.s2 - m.n + 2 * m.k,
-            "Mallows' estimate of bias plus variance. It is near k if nothing important is missing.",
+            "Mallows' estimate of bias plus variance. It is near k if nothing much is missing.",
             undefined_when="the model with all terms is saturated, which leaves no estimate of s²",
         ),
         Criterion(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from . import formula as formulas
 from .arrays import Bools, Floats, Ints, Terms
-from .columns import as_table, read_column
+from .columns import Column, as_table, read_columns
 from .errors import InputError, choice, counted, listing, unknown
 from .families import KINDS
 from .response import insist, numbers, read_response
@@ -88,13 +88,13 @@ class Design:
         table = as_table(data)
         terms = [term for term, included in zip(self.terms, model) if included]
         used = {v for term in terms for v in term} | ({self.offset} if self.offset else set())
-        columns = {}
-        for name in (name for name in self.source for v in used if name in v.variable.sources):
+        needed = [name for name in self.source if any(name in v.variable.sources for v in used)]
+        for name in needed:
             if name not in table.columns:
                 hint = unknown("column", name, table.columns)
                 raise InputError(f"The new data lack a column that the model needs. {hint}")
-            columns[name] = read_column(table, name, self.source[name].dtype.kind != "f", [])
-        complete, columns = _complete(columns, len(table))
+        factors = [name for name in needed if isinstance(self.source[name], pd.Categorical)]
+        complete, columns = _complete(read_columns(table, needed, factors, []), len(table))
         n = int(complete.sum())
         values = {}
         for variable in used if n else ():
@@ -125,24 +125,24 @@ def build_design(
     factors = {v.sources[0] for v in variables if is_factor_call(v)}
     factors -= {v.name for v in variables if v.code is None}
     needed = dict.fromkeys(name for variable in variables for name in variable.sources)
-    columns = {name: read_column(table, name, name in factors, notes) for name in needed}
+    columns = read_columns(table, needed, factors, notes)
     complete, source = _complete(columns, len(table))
     n = int(complete.sum())
-    missing = {} if n == len(table) else {c: int(v.isna().sum()) for c, v in columns.items()}
+    missing = {} if n == len(table) else {c: int(pd.isna(v).sum()) for c, v in columns.items()}
     missing = {name: count for name, count in missing.items() if count}
     if n < 2:
         cause = f" Values are missing in {missing_phrase(missing)}." if missing else ""
         raise InputError(f"The table has {counted(n, 'complete row')}: too few to fit.{cause}")
 
     index = table.index[complete]
-    encoded = {variable: Encoded(variable, source) for variable in variables}
+    encoded = {variable: Encoded(variable, source, index) for variable in variables}
     weight, shift = (None if x is None else encoded[x] for x in extras)
-    w = numbers(weight, "weight").copy() if weight else np.ones(n)
+    w: Floats = numbers(weight, "weight") if weight else np.ones(n)
     insist(w > 0, "Weights must be positive", w, index, "Remove rows that should not count.")
     y = read_response(encoded[parsed.response], family, w, index, notes)
     terms = [tuple(encoded[variable] for variable in term) for term in parsed.terms]
     X, owner = _columns(terms, n)
-    rows = Rows(X, y.copy(), w, numbers(shift, "offset").copy() if shift else np.zeros(n))
+    rows = Rows(X, y, w, numbers(shift, "offset") if shift else np.zeros(n))
     return Design(
         parsed.response.name, family, terms, rows, owner, weight, shift,
         source, index, missing, len(table) - n, notes,
@@ -153,13 +153,13 @@ def missing_phrase(missing: dict[str, int]) -> str:
     return listing(f"{name} ({count:,})" for name, count in missing.items())
 
 
-def _complete(columns: Columns, n: int) -> tuple[Bools, dict[str, pd.Series]]:
-    """Which rows have no missing value, and a copy of the columns on those rows."""
+def _complete(columns: Columns, n: int) -> tuple[Bools, dict[str, Column]]:
+    """Which rows have no missing value, and the columns on those rows."""
     complete = np.ones(n, bool)
     for column in columns.values():
-        complete &= ~pd.isna(column.array)
+        complete &= ~pd.isna(column)
     whole = complete.all()
-    return complete, {name: c.copy() if whole else c[complete] for name, c in columns.items()}
+    return complete, {name: c if whole else c[complete] for name, c in columns.items()}
 
 
 def _columns(terms: list[tuple[Encoded, ...]], n: int) -> tuple[Floats, Ints]:

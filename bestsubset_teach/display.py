@@ -29,14 +29,16 @@ def _cells(column: pd.Series) -> list[str]:
     if column.dtype.kind != "f":
         return [label(cell) if isinstance(cell, tuple) else _cell(cell) for cell in column]
     largest = column.abs().max()
-    if (column % 1 == 0).all() or not 1e-2 <= largest < 1e4:
-        return [number(x) for x in column]
-    return [number(x) if np.isnan(x) else f"{round(x, 4) + 0.0:,.4f}" for x in column]
+    if (column.dropna() % 0.5 == 0).all() or not 1e-2 <= largest < 1e4:
+        return ["–" if np.isnan(x) else number(x) for x in column]
+    return ["–" if np.isnan(x) else f"{round(x, 4) + 0.0:,.4f}" for x in column]
 
 
 def _cell(cell: object) -> str:
     if isinstance(cell, float):
         return number(cell)
+    if cell is None:
+        return "–"
     return f"{cell:,}" if type(cell) is int else str(cell)
 
 

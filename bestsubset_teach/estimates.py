@@ -72,7 +72,7 @@ class Estimates:
         rows, scaled = self.design.rows, self.pearson
         residual = rows.y - self.fitted
         if self.family:
-            lost = self.family.perfect(rows.y) - self.family.kernel(rows.y, self.eta)
+            lost = self.family.perfect(rows.y) - self.family.kernel(rows.y, self.eta, self.fitted)
             scaled = np.sign(residual) * np.sqrt(2 * rows.w * np.maximum(lost, 0))
         slack = np.where(self.leverage < 1 - 1e-10, 1 - self.leverage, np.nan)
         columns = {
@@ -100,10 +100,12 @@ class Estimates:
         columns = np.column_stack([np.ones(len(rows)), rows.X[:, self.kept]])
         X = pd.DataFrame(columns, design.index, self._names(self.kept))
         if self.family:
-            y = pd.Series(rows.y, design.index, name=design.response)
+            y, w = pd.Series(rows.y, design.index, name=design.response), rows.w
+            if design.family == "binomial" and design.weights:  # or its likelihood omits the trials
+                y, w = pd.concat([y * w, ((1 - y) * w).rename("failures")], axis=1), np.ones(len(w))
             family = getattr(sm.families, self.family.__name__)()
             offset = rows.offset if design.offset else None
-            model = sm.GLM(y, X, family, offset=offset, var_weights=rows.w, hasconst=True)
+            model = sm.GLM(y, X, family, offset=offset, var_weights=w, hasconst=True)
             how = {"start_params": self._to_data_units() @ self.beta, "wls_method": "qr"}
         else:
             name = design.response + (f" - {design.offset.name}" if design.offset else "")

@@ -7,8 +7,10 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .criteria import Criterion, Unscored
-from .fitting.fits import OK, STATUSES, Fits
+from .explanations import explain_status
+from .fitting.fits import ALIASED, OK, STATUSES, Fits
 from .fitting.linear import LinearFitter
+from .kernels.prune import branch_and_bound
 from .kernels.shortlist import Shortlist
 from .problem import Problem
 from .ranking import leaders
@@ -33,13 +35,13 @@ def find_winners(
     tally: Ints = np.zeros(len(STATUSES), int)
     examples: dict[int, np.ndarray] = {}
     if prune and bounded:
-        from .kernels.prune import branch_and_bound
-
         with Progress("Models settled", problem.settings) as progress:
             R = fitter.triangle.R
             n_evaluated = branch_and_bound(R, fitter.owner, space, shortlist, progress)
     else:
         n_evaluated, fit = space.count(), None
+        if problem.linear and not bounded:
+            problem = replace(problem, advice=_why_unbounded(problem))
         if bounded and isinstance(fitter, LinearFitter):
             fit = partial(fitter.fit, limit=shortlist.limit)
         for fits in problem.fit_all(extra, fit):
@@ -57,6 +59,15 @@ def find_winners(
     keep = leaders(fitter.statistics(fits), criterion, nbest)
     method = "pruned" if prune and bounded else "enumerated"
     return fits[keep], Scope(method, n_evaluated, tally, examples, criterion, nbest)
+
+
+def _why_unbounded(problem: Problem) -> str:
+    full = problem.fitter.full
+    if full.failed[0]:
+        return "Pruning needs more rows than the model with all terms has coefficients. "
+    if full.status[0] == ALIASED:
+        return f"Pruning needs independent columns. {explain_status(problem, full.models[0], 'aliased')} "
+    return "Pruning has no bound for this criterion. "
 
 
 def _insist_on_values(problem: Problem, criterion: Criterion, fits: Fits) -> None:

@@ -35,7 +35,7 @@ def _dependency(problem: Problem, model: Bools) -> str:
     recipe = np.abs(np.linalg.lstsq(R[:, own[:first]], R[:, own[first]], rcond=None)[0])
     sources = [names[column] for column in own[:first][recipe > 1e-4]]
     cause = f"is a linear combination of {listing(sources)}" if sources else "is constant"
-    return f"{names[own[first]]} {cause}, so it adds nothing to the fit and is not counted in k."
+    return f"As {names[own[first]]} {cause}, it adds nothing to the fit and is not counted in k."
 
 
 def _separation(problem: Problem, model: Bools) -> str:

@@ -27,9 +27,10 @@ class Binomial:
         return mu * (1 - mu)
 
     @staticmethod
-    def kernel(y: Floats, eta: Floats) -> Floats:
-        """The part of a row's log-likelihood that depends on the model: y eta - log(1 + e^eta)."""
-        return y * eta - np.maximum(eta, 0) - np.log1p(np.exp(-np.abs(eta)))
+    def kernel(y: Floats, eta: Floats, mu: Floats) -> Floats:
+        """The part of a row's log-likelihood that depends on the model: y eta - ln(1 + e^eta)."""
+        # ln(1 + e^eta) is eta - ln(mu). Below eta = -700 it is zero, but mu would underflow.
+        return y * eta - (np.maximum(eta, -700) - np.log(np.maximum(mu, np.exp(-700))))
 
     @staticmethod
     def perfect(y: Floats) -> Floats:
@@ -58,8 +59,8 @@ class Poisson:
         return mu
 
     @staticmethod
-    def kernel(y: Floats, eta: Floats) -> Floats:
-        return y * eta - np.exp(eta)
+    def kernel(y: Floats, eta: Floats, mu: Floats) -> Floats:
+        return y * eta - mu
 
     @staticmethod
     def perfect(y: Floats) -> Floats:

@@ -2,18 +2,21 @@
 
 formulaic does the algebra of `+`, `:`, `*` and `**`, but it sees only stand-ins such as `v0`.
 So a column's name is never read as code, and a misspelt one never finds a notebook variable.
+It takes half a second to import, which a plain sum of columns is spared.
 """
 
 import ast
 import keyword
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .errors import InputError, unknown
 from .terms import QUOTED, unquote
 
+FUNCTIONS = ["C", "I", "np.log", "np.sqrt", "bs", "poly", "center", "scale"]
 EXAMPLE = "A formula looks like 'y ~ a + b', or 'y ~ .' for all other columns."
+TOKEN = re.compile(r"[^\W\d][\w.]*\(?|[\d.]+|\*\*|%in%|.")
 STAND_IN = re.compile(r"_column(\d+)_")
 
 
@@ -21,10 +24,10 @@ STAND_IN = re.compile(r"_column(\d+)_")
 class Variable:
     """A column, or an expression such as np.log(x)."""
 
-    name: str
+    name: str = field(compare=False)
     sources: tuple[str, ...]  # the columns that it reads
     code: str | None = None  # Python, in which sources[i] is called _i
-    named: bool = True  # False if it only came in through "."
+    named: bool = field(default=True, compare=False)  # False if it only came in through "."
 
 
 @dataclass(frozen=True)
@@ -42,50 +45,54 @@ def quote(column: object) -> str:
 
 def parse(text: str, columns: Sequence[str], reserved: Sequence[str] = ()) -> Formula:
     """Read a formula. "." leaves out the response's columns and the `reserved` ones."""
-    from formulaic.errors import FormulaicError
-    from formulaic.parser import DefaultFormulaParser
-
     if not isinstance(text, str):
         raise InputError(f"The formula comes first, as text; got {type(text).__name__}. {EXAMPLE}")
     _insist_on_backticks(text, columns)
-    variables: dict[tuple[object, ...], Variable] = {}
-
-    def stand_in(variable: Variable) -> str:
-        key = (variable.sources, variable.code)
-        variables.setdefault(key, variable)
-        return f"v{list(variables).index(key)}"
-
     try:
         tokens = _tokens(text, columns)
-        if tokens.count("~") != 1 or tokens.index("~") != 1 or isinstance(tokens[0], str):
+        response = tokens[0] if tokens else "~"
+        if tokens.count("~") != 1 or tokens.index("~") != 1 or isinstance(response, str):
             raise InputError(f"{text!r} needs one response, then ~, then the terms. {EXAMPLE}")
-        response = tokens[0]
-        words = [token if isinstance(token, str) else stand_in(token) for token in tokens[2:]]
-        others = [c for c in columns if c not in (*response.sources, *reserved) and "." in words]
-        dot = [stand_in(Variable(column, (column,), named=False)) for column in others]
-        parser = DefaultFormulaParser(feature_flags={"twosided"})
-        found = parser.get_terms(
-            "y ~ " + " ".join(words), context={"__formulaic_variables_available__": dot}
-        ).rhs
-    except (FormulaicError, SyntaxError) as error:
+        others = [name for name in columns if name not in (*response.sources, *reserved)]
+        dot = [Variable(name, (name,), named=False) for name in others] if "." in tokens else []
+        terms = _expand(tokens[2:], dot)
+    except SyntaxError as error:
         raise InputError(
             f"The formula {text!r} cannot be read: look for an unmatched bracket or a missing or "
             f"stray operator, and put backticks round odd names. {EXAMPLE}"
         ) from error
+    if not terms:
+        raise InputError(f"{text!r} has no candidate terms, so there is nothing to search.")
+    if any(response in term for term in terms):
+        raise InputError(f"{response.name} is the response, so it cannot also be a term.")
+    return Formula(response, tuple(sorted(terms, key=len)))
 
-    meaning = {f"v{i}": variable for i, variable in enumerate(variables.values())}
+
+def _expand(tokens: list[Variable | str], dot: list[Variable]) -> list[tuple[Variable, ...]]:
+    """The terms of a formula's right side."""
+    named = [token for token in tokens if isinstance(token, Variable)]
+    if tokens == ["."] or (tokens[::2] == named and tokens[1::2] == ["+"] * (len(named) - 1)):
+        return [(variable,) for variable in dict.fromkeys(named + dot)]  # no algebra to do
+
+    from formulaic.errors import FormulaicError
+    from formulaic.parser import DefaultFormulaParser
+
+    stand_in = {variable: f"v{i}" for i, variable in enumerate(dict.fromkeys(named + dot))}
+    words = [token if isinstance(token, str) else stand_in[token] for token in tokens]
+    context = {"__formulaic_variables_available__": [stand_in[variable] for variable in dot]}
+    try:
+        parser = DefaultFormulaParser(feature_flags={"twosided"})
+        found = parser.get_terms("y ~ " + " ".join(words), context=context).rhs
+    except FormulaicError as error:
+        raise SyntaxError from error
     names = [[factor.expr for factor in term.factors] for term in found]
     if ["1"] not in names:
         raise InputError("Every model has an intercept: take '- 1' or '0 +' out of the formula.")
     names.remove(["1"])
+    meaning = {name: variable for variable, name in stand_in.items()}
     if not all(name in meaning for term in names for name in term):
-        raise InputError(f"{text!r} has a bare number in a term. Write arithmetic as I(2 * x).")
-    terms = tuple(tuple(meaning[name] for name in term) for term in sorted(names, key=len))
-    if not terms:
-        raise InputError(f"{text!r} has no candidate terms, so there is nothing to search.")
-    if any(v.sources == response.sources and v.code == response.code for t in terms for v in t):
-        raise InputError(f"{response.name} is the response, so it cannot also be a term.")
-    return Formula(response, terms)
+        raise InputError("The formula has a bare number in a term. Write arithmetic as I(2 * x).")
+    return [tuple(meaning[name] for name in term) for term in names]
 
 
 def variable(text: object, columns: Sequence[str]) -> Variable:
@@ -108,18 +115,28 @@ def _hide_quoted(text: str, columns: Sequence[str]) -> str:
 
 def _tokens(text: str, columns: Sequence[str]) -> list[Variable | str]:
     """The formula's variables, and the operators and numbers between them."""
-    from formulaic.parser.algos.tokenize import tokenize
-
-    tokens: list[Variable | str] = []
-    for token in tokenize(_hide_quoted(text, columns)):
-        kind = token.kind and token.kind.value
-        if kind == "name":
-            tokens.append(_column(STAND_IN.sub(lambda m: columns[int(m[1])], token.token), columns))
-        elif kind == "python":
-            tokens.append(_expression(token.token, columns))
+    rest, tokens = _hide_quoted(text, columns).strip(), list[Variable | str]()
+    while rest:
+        word = next(TOKEN.finditer(rest))[0]
+        if word[-1] in "({" and word != "(":
+            word = rest[: _end_of_call(rest)]
+            tokens.append(_expression(word[1:-1] if word[0] == "{" else word, columns))
+        elif word[0].isidentifier():
+            tokens.append(_column(STAND_IN.sub(lambda m: columns[int(m[1])], word), columns))
         else:
-            tokens += filter(None, re.split("(~)", token.token))
+            tokens.append(word)
+        rest = rest[len(word) :].lstrip()
     return tokens
+
+
+def _end_of_call(text: str) -> int:
+    """Just past the bracket that closes the first one."""
+    depth = 0
+    for mark in re.finditer(r"""'[^']*'|"[^"]*"|[(){}]""", text):
+        depth += (mark[0] in "({") - (mark[0] in ")}")
+        if depth == 0:
+            return mark.end()
+    raise SyntaxError
 
 
 def _column(name: str, columns: Sequence[str]) -> Variable:
@@ -144,7 +161,7 @@ def _expression(text: str, columns: Sequence[str]) -> Variable:
             if name == "offset":
                 raise InputError("Give the offset as a keyword, as in offset='np.log(exposure)'.")
             if name not in (*TRANSFORMS, "factor", "abs", "sqrt"):
-                raise unknown("function", name, ["C", "I", "np.log", "np.sqrt", "bs", "poly", "center", "scale"])
+                raise unknown("function", name, FUNCTIONS)
         elif name in columns or name != "np":
             if _column(name, columns).name not in sources:
                 sources.append(name)

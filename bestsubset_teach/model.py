@@ -174,7 +174,7 @@ class _Scores(Mapping[str, float]):
         return str(name).lower() in self._names
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default
+        return self[name] if name in self else default  # noqa: SIM401
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)

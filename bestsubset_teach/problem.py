@@ -31,6 +31,7 @@ class Problem:
     space: ModelSpace
     fitter: Fitter
     settings: Settings
+    advice: str = ""  # about pruning, for when fitting every model would take too long
 
     @property
     def linear(self) -> bool:
@@ -117,8 +118,7 @@ class Problem:
         return concatenate(unlimited.evaluate(blocks, len(models), extra))
 
     def too_slow(self, seconds: float) -> InputError:
-        pruning = "best_subsets can often prove the winner much sooner. " if self.linear else ""
-        ways_out = f"{pruning}{SMALLER}, which is heuristic. To wait, pass time_limit=None."
+        ways_out = f"{self.advice}{SMALLER}, which is heuristic. To wait, pass time_limit=None."
         limit = f"the time limit is {self.settings.time_limit:g} seconds"
         return too_long(self.space.count(), seconds, self.settings, limit, ways_out)
 
@@ -179,4 +179,5 @@ def pose(
         raise InputError(f"No model obeys all these rules: {space.rules()}.")
     fold_of = None if folds is None else deal_folds(len(design.rows), folds, seed)
     fitter = make_fitter(design.family, design.rows, design.owner, fold_of)
-    return Problem(design, space, fitter, settings)
+    advice = "best_subsets can often prove the winner much sooner by pruning. "
+    return Problem(design, space, fitter, settings, advice * (design.family == "gaussian"))

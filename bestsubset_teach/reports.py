@@ -50,15 +50,15 @@ def headline(result: "Result") -> str:
     if result.guarantee == "exhaustive":
         return f"Exhaustive search: scored all {family}."
     causes = [
-        f"{count:,} {'saturated' if status == SATURATED else 'not converged'}"
+        f"{count:,} {STATUSES[status]}"
         for status, count in enumerate(scope.tally)
         if count and status >= SATURATED
     ]
     if not_given := (result.n_admissible or 0) - result.n_evaluated:
         causes.append(f"{big(not_given)} not given")
     return (
-        f"Incomplete search: {listing(causes)} of the {family}. Each winner is only the best of "
-        f"the {result.n_evaluated - result.n_failed:,} scored."
+        f"Incomplete search ({', '.join(causes)}): some of the {family} have no score. Each "
+        f"winner is only the best of the {result.n_evaluated - result.n_failed:,} scored."
     )
 
 
@@ -79,10 +79,7 @@ def notes(result: "Result") -> list[str]:
     for status, count in enumerate(result._scope.tally.tolist()):
         if count:
             reason = explain_status(problem, result._scope.examples[status], STATUSES[status])
-            some = "For example: " if count > 1 and status < SATURATED else ""
-            found.append(
-                f"{STATUSES[status].capitalize()}: {counted(count, 'model')}. {some}{reason}"
-            )
+            found.append(f"{STATUSES[status].capitalize()}: {counted(count, 'model')}. {reason}")
     return found
 
 

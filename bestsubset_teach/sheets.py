@@ -92,8 +92,8 @@ def r2_gains(result: "Result") -> Sheet:
     best = [result.best("r2", size=size) for size in sizes]
     rows = [(model.size, model.terms, model.scores["r2"]) for model in best]
     table = pd.DataFrame(rows, columns=["size", "terms", "r2"])
-    table["gain"] = table["r2"].diff().fillna(table["r2"])
-    note = "Each gain is on the row above. R² never falls, so stop where a gain is too small to matter."
+    table["gain"] = table["r2"].diff()
+    note = "Each gain is on the row above. R² never falls, so stop where gains become small."
     return Sheet("The best R² of each size", table, [note, *_caveat(result)])
 
 

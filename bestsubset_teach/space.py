@@ -81,11 +81,11 @@ class ModelSpace(Shown):
     def _supported(self, models: Models, term: int) -> Bools:
         """Which models have what the hierarchy asks before `term` may enter?"""
         present = models[:, self.parents[term]]
-        return present.any(axis=1) if self.hierarchy == "weak" else present.all(axis=1)
+        return np.asarray(present.any(axis=1) if self.hierarchy == "weak" else present.all(axis=1))
 
     def admits(self, models: Models) -> Bools:
         """Which rows obey every rule?"""
-        obeys = models[:, self.forced].all(axis=1)
+        obeys = np.asarray(models[:, self.forced].all(axis=1))
         if self.min_size > 0 or self.max_size < len(self.terms):
             size = models.sum(axis=1)
             obeys &= (self.min_size <= size) & (size <= self.max_size)

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from .arrays import Floats
+from .columns import Column
 from .errors import InputError, listing
 from .formula import Variable, quote
 
-Columns = Mapping[str, pd.Series]
+Columns = Mapping[str, Column]
 MAX_LEVELS = 500
 IDENTIFIER = re.compile(r"(.*[\W_])?id|index|row|rownames|obs|unnamed: \d+", re.IGNORECASE)
 
@@ -23,7 +24,7 @@ def is_factor_call(variable: Variable) -> bool:
 class Encoded:
     """A variable on the rows of a search. It remembers its levels, knots and centres."""
 
-    def __init__(self, variable: Variable, columns: Columns) -> None:
+    def __init__(self, variable: Variable, columns: Columns, index: pd.Index) -> None:
         self.variable, self.name = variable, variable.name
         self._learnt: dict[str, Any] = {}
         values = self._evaluate(columns)
@@ -33,11 +34,11 @@ class Encoded:
         self._refuse_identifier(values)
         self.values = self._numbers(values)
         if not np.isfinite(self.values).all():
-            source = columns[variable.sources[0]]
+            source = variable.sources[0]
             row = np.flatnonzero(~np.isfinite(self.values).all(axis=1))[0]
             raise InputError(
-                f"{self.name} is infinite or undefined in row {source.index[row]}, where "
-                f"{source.name} is {source.iloc[row]}. Correct or remove such rows."
+                f"{self.name} is infinite or undefined in row {index[row]}, where "
+                f"{source} is {columns[source][row]}. Correct or remove such rows."
             )
 
     @property
@@ -59,14 +60,14 @@ class Encoded:
         """Refuse to carry over to new rows something like x - x.mean(), which would change."""
         if self.variable.code is not None:
             half = slice(len(self.values) // 2)
-            again = self.on_new({name: columns[name].iloc[half] for name in self.variable.sources})
+            again = self.on_new({name: columns[name][half] for name in self.variable.sources})
             if not np.allclose(again, self.values[half], 1e-9, 1e-9 * np.abs(self.values).max()):
                 raise InputError(
                     f"{self.name} depends on the other rows, so it cannot be repeated on new "
                     "ones. Use center(x) or scale(x), or make it a column of the data."
                 )
 
-    def _refuse_identifier(self, values: Floats | pd.Categorical) -> None:
+    def _refuse_identifier(self, values: Column) -> None:
         """A name or number for each row predicts nothing."""
         n, column, levels = len(values), quote(self.variable.sources[0]), self.levels or []
         if len(levels) == n > 2 or len(levels) > min(max(20, n / 2), MAX_LEVELS):
@@ -82,7 +83,7 @@ class Encoded:
                 f"'. - {column}', or keep it by naming it: '. + {column}'."
             )
 
-    def _evaluate(self, columns: Columns) -> Floats | pd.Categorical:
+    def _evaluate(self, columns: Columns) -> Column:
         sources = [columns[name] for name in self.variable.sources]
         values: Any = sources[0]
         if is_factor_call(self.variable):
@@ -93,7 +94,7 @@ class Encoded:
             return pd.Categorical(values)
         return np.asarray(values, float).reshape(len(sources[0]), -1)
 
-    def _run(self, code: str, sources: list[pd.Series]) -> Any:
+    def _run(self, code: str, sources: list[Column]) -> Any:
         from formulaic.transforms import TRANSFORMS
         from formulaic.utils.stateful_transforms import stateful_eval
 
@@ -103,7 +104,7 @@ class Encoded:
             return pd.Categorical(values)
 
         names = {**TRANSFORMS, "C": factor, "factor": factor, "abs": np.abs, "sqrt": np.sqrt}
-        names |= {f"_{i}": source.reset_index(drop=True) for i, source in enumerate(sources)}
+        names |= {f"_{i}": pd.Series(np.asarray(source)) for i, source in enumerate(sources)}
         try:
             with np.errstate(all="ignore"):
                 values = stateful_eval(code, names, None, self._learnt, None)
@@ -116,7 +117,7 @@ class Encoded:
             raise InputError(f"{self.name} cannot be computed: {error}") from error
         return values if hasattr(values, "dtype") else np.asarray(values)
 
-    def _numbers(self, values: Floats | pd.Categorical) -> Floats:
+    def _numbers(self, values: Column) -> Floats:
         if self.levels is None:
             return np.asarray(values)
         if not isinstance(values, pd.Categorical):

@@ -49,6 +49,11 @@ class Fitter(ABC):
             return []
         return [partial(self._share_of_cv, fold) for fold in range(self.fold_of.max() + 1)]
 
+    def _split(self, fold: int) -> tuple[Rows, Rows]:
+        """The rows outside a fold, and those in it."""
+        inside = np.asarray(self.fold_of == fold)
+        return self.rows[~inside], self.rows[inside]
+
     def _share_of_cv(self, fold: int, block: Block) -> Floats:
         return self.held_out(fold, block) / len(self.rows)
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Models
 from ..criteria import Statistics
 from ..design import Rows
 from ..kernels.linear import Batch, Products, Vectors, column_lists, every_subset
-from ..kernels.triangle import Triangle
+from ..kernels.triangle import Triangle, upper
 from .base import Fitter, Part
 from .fits import EXACT, OK, Block, Fits
 
@@ -41,7 +42,7 @@ class LinearFitter(Fitter):
 
     def heads_per_block(self, columns: int, tail: int, extra: str | None) -> int:
         if extra is None and self.triangle.well_conditioned:
-            return max(1, min(2**18 >> tail, 2**19 // (columns + 2) ** 2))
+            return max(1, min(2**19 >> tail, 2**19 // (columns + 2) ** 2))
         entries = 2 * len(self.triangle.R) + min(len(self.rows), PASSENGERS) * (extra == "press")
         return max(1, min(2**22 >> tail, 2**18 // (columns + 2)) // entries)
 
@@ -85,10 +86,10 @@ class LinearFitter(Fitter):
 
     def held_out(self, fold: int, block: Block) -> Floats:
         if fold not in self._folds:
-            train, test = self.rows[self.fold_of != fold], self.rows[self.fold_of == fold]
+            train, test = self._split(fold)
             triangle = Triangle(train.X, train.y - train.offset, train.w)
             # Only sums of squares are wanted of the held-out rows, so they boil down too.
-            self._folds[fold] = triangle, np.linalg.qr(_weighted(triangle, test), mode="r")
+            self._folds[fold] = triangle, upper(_weighted(triangle, test))
         triangle, passengers = self._folds[fold]
         start = partial(Vectors.start, triangle.R, passengers=passengers)
         errors = self._grid(block, start, _squared_error)[0]
@@ -98,12 +99,13 @@ class LinearFitter(Fitter):
         self,
         block: Block,
         start: Callable[[Ints], Batch],
-        measure: Callable[[Batch], object],
+        measure: Callable[[Batch], ArrayLike],
         statistics: int = 1,
     ) -> Floats:
         """Take each head's own columns, then try the tail in every way."""
         own = column_lists(block.heads[:, self.owner])
-        shared = [column for term in block.tail for column in np.flatnonzero(self.owner == term)]
+        edges = [0, *np.cumsum(self.widths).tolist()]
+        shared = [column for term in block.tail for column in range(edges[term], edges[term + 1])]
         shared.append(len(self.owner))  # y
         batch = start(np.hstack([own, np.broadcast_to(shared, (len(own), len(shared)))]))
         for _ in range(own.shape[1]):

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
 from .triangle import ALIASED
@@ -24,12 +25,13 @@ class Products(NamedTuple):
     @classmethod
     def start(cls, R: Floats, columns: Ints) -> "Products":
         """Column -1 is padding: here a column unrelated to all others, which changes nothing."""
-        S = np.pad(R.T @ R, (0, 1))[columns.T[:, None], columns.T[None, :]]
-        S[np.diag_indices(len(S))] += columns.T < 0
+        own = np.ascontiguousarray(columns.T)  # so that S has the models innermost in memory
+        S = (_padded(R) @ _padded(R).T)[own[:, None], own[None, :]]
+        S[np.diag_indices(len(S))] += own < 0
         return cls(S)
 
     def roomy(self) -> bool:
-        return self.S.shape[2] < 8192
+        return self.S.shape[2] < 4096
 
     def skip(self, width: int) -> "Products":
         return Products(self.S[width:, width:])
@@ -55,7 +57,7 @@ class Vectors(NamedTuple):
     ) -> "Vectors":
         """Column -1 is padding: here all zeros, so that it is aliased and changes nothing."""
         stacked = R if passengers is None else np.vstack([R, passengers])
-        V = np.pad(stacked.T, ((0, 1), (0, 0)))[columns.T]
+        V = _padded(stacked).take(columns.T, axis=0)
         slacks = np.broadcast_to(slack, (len(columns), len(stacked) - len(R)))
         return cls(V, len(R), np.zeros(len(columns), int), slacks)
 
@@ -80,6 +82,13 @@ class Vectors(NamedTuple):
         )
 
 
+def _padded(R: Floats) -> Floats:
+    """The columns as rows, and then a row of zeros."""
+    padded = np.zeros((R.shape[1] + 1, len(R)))
+    padded[:-1] = R.T
+    return padded
+
+
 def orthogonalise(V: Floats, r: int) -> tuple[Floats, Bools, Floats]:
     """One step of Gram-Schmidt: the first column at length 1, and the rest with it removed."""
     left_over = np.einsum("me,me->m", V[0, :, :r], V[0, :, :r])
@@ -94,7 +103,7 @@ Batch = TypeVar("Batch", Products, Vectors)
 
 
 def every_subset(
-    batch: Batch, widths: Sequence[int], measure: Callable[[Batch], object], out: Floats
+    batch: Batch, widths: Sequence[int], measure: Callable[[Batch], ArrayLike], out: Floats
 ) -> None:
     """Measure each model of the batch with every subset of the remaining terms.
 

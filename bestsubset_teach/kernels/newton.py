@@ -18,10 +18,20 @@ STRIDE = 0.5
 
 
 class Outcome(NamedTuple):
+    """What is to be explained: the family, and each row's response, weight and offset."""
+
     family: Family
     y: Floats
     w: Floats
     offset: Floats
+
+    def on(self, rows: slice, dtype: type[np.floating]) -> "Outcome":
+        return Outcome(self.family, *(column[rows].astype(dtype) for column in self[1:]))
+
+    def deviance(self, eta: Floats, mu: Floats | None = None) -> Floats:
+        family, y, w, _ = self
+        mu = family.mean(eta) if mu is None else mu
+        return 2 * ((family.perfect(y) - family.kernel(y, eta, mu)) @ w)
 
 
 class Maximum(NamedTuple):
@@ -36,67 +46,37 @@ def combine(beta: Floats, basis: Floats) -> Floats:
     return (beta[:, None, :] @ basis)[:, 0]
 
 
+def solve(hessian: Floats, slope: Floats) -> Floats:
+    """Newton's step. A trace of ridge copes with zero columns and vanishing weights."""
+    diagonal = np.einsum("mii->mi", hessian)
+    diagonal += 2e-15 * diagonal + 1e-30
+    return np.linalg.solve(hessian, slope[:, :, None])[:, :, 0]
+
+
 def newton_step(basis: Floats, eta: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
     """Each model's step, and the fall in deviance that it promises."""
     family, y, w, _ = outcome
     mu = family.mean(eta)
-    gradient = basis @ (w * (y - mu))[:, :, None]
-    hessian = (basis * (w * family.variance(mu))[:, None, :]) @ basis.transpose(0, 2, 1)
-    # A trace of ridge keeps aliased (zero) columns and vanishing weights from making it singular.
-    diagonal = np.einsum("mii->mi", hessian)
-    diagonal += 8 * np.finfo(basis.dtype).eps * diagonal + 1e-30
-    step = np.linalg.solve(hessian, gradient)
-    return step[:, :, 0], (step * gradient).sum(axis=(1, 2))
+    slope = (basis @ (w * (y - mu))[:, :, None])[:, :, 0]
+    step = solve((basis * (w * family.variance(mu))[:, None]) @ basis.transpose(0, 2, 1), slope)
+    return step, (step * slope).sum(axis=1)
 
 
-def approach(basis: Floats, beta: Floats, outcome: Outcome) -> Floats:
-    """Get close in single precision, which is about three times as quick."""
-    basis, beta = basis.astype(np.float32), beta.astype(np.float32)
-    outcome = Outcome(outcome.family, *(column.astype(np.float32) for column in outcome[1:]))
-    eta = combine(beta, basis) + outcome.offset
-    active = np.arange(len(beta))
-    for _ in range(8):
-        step, promise = newton_step(basis, eta, outcome)
-        move = combine(step, basis)
-        stride = np.abs(move).max(axis=1)
-        caution = (3 / np.maximum(stride, 3))[:, None]
-        beta[active] += caution * step
-        eta += caution * move
-        far = promise * stride > 0.01
-        if not far.any():
-            break
-        if far.mean() < 0.7:
-            active, basis, eta = active[far], basis[far], eta[far]
-    return beta.astype(float)
-
-
-def maximise(
-    basis: Floats, beta: Floats, fallback: Floats, outcome: Outcome, tol: float
-) -> Maximum:
-    """Climb from `beta`, halving any step that goes downhill. `fallback` is a safe start."""
+def maximise(basis: Floats, beta: Floats, outcome: Outcome) -> Maximum:
+    """Climb from `beta`, halving any step that goes downhill. `basis` is each model's columns."""
     family, y, w, offset = outcome
-    perfect = family.perfect(y)
-    noise = 1e-14 * (w @ (np.abs(perfect) + y + 1))  # the rounding error of a deviance
-
-    def deviance(eta: Floats) -> Floats:
-        return 2 * (perfect - family.kernel(y, eta)) @ w
-
-    n_models = len(beta)
+    noise = 1e-14 * (w @ (np.abs(family.perfect(y)) + y + 1))  # the rounding error of a deviance
+    n_models, deviance = len(beta), outcome.deviance
     found = Maximum(beta.copy(), np.full(n_models, np.nan), np.zeros(n_models, bool), 0 * beta)
     active = np.arange(n_models)
     eta = combine(beta, basis) + offset
     now = deviance(eta)
-    safe_eta = combine(fallback[None], basis[:1]) + offset
-    safe = deviance(safe_eta)
-    astray = ~(now <= safe)
-    beta, eta[astray], now[astray] = np.where(astray[:, None], fallback, beta), safe_eta, safe
-
     for _ in range(MAX_STEPS):
         step, promise = newton_step(basis, eta, outcome)
         move = combine(step, basis)
         stride = np.abs(move).max(axis=1)
         # The promise is right to about promise × stride, so the last step need not be evaluated.
-        at_rest = (stride < STRIDE) & (promise * stride < tol * (now + 0.1))
+        at_rest = (stride < STRIDE) & (promise * stride < 1e-14 * (now + 0.1))
         separated = (stride >= STRIDE) & (promise < 1e-11 * (now + 10))
         done = at_rest | separated
         rows = active[done]

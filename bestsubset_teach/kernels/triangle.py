@@ -10,6 +10,11 @@ ALIASED = 1e-10  # a column with less than this left over is a combination of ea
 BLOCK = 4096  # rows at a time, so that tall data stay in cache and are never copied whole
 
 
+def upper(rows: Floats) -> Floats:
+    """A triangle with the same cross-products as the rows."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
+
+
 class Triangle:
     """`R` from the QR decomposition of [X, y], each column centred and of length 1.
 
@@ -24,10 +29,10 @@ class Triangle:
         self.shift, self.scale = np.zeros(len(self.origin)), np.ones(len(self.origin))
         blocks = [slice(i, i + BLOCK) for i in range(0, len(y), BLOCK)]
         self.shift = sum(w[b] @ self.standardise(X[b], y[b]) for b in blocks) / w.sum()
-        R = np.zeros((0, len(self.origin)))
+        R: Floats = np.zeros((0, len(self.origin)))
         for b in blocks:
             block = self.standardise(X[b], y[b]) * np.sqrt(w[b])[:, None]
-            R = np.linalg.qr(np.vstack([R, block]), mode="r")
+            R = upper(np.vstack([R, block]))
         length = np.linalg.norm(R, axis=0)
         self.scale = np.where(length > 0, length, 1)
         self.R: Floats = R / self.scale

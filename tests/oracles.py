@@ -1,0 +1,57 @@
+"""Slow, plain ways to get the right answer, which share no code with the library."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+
+def admissible(terms, required=(), hierarchy="strong", min_size=0, max_size=None):
+    """Every subset that obeys the rules, by size and then in the order given."""
+
+    def obeys(model):
+        for term in model:
+            lower = [t for t in terms if set(t.split(":")) < set(term.split(":"))]
+            nearest = [t for t in lower if t.count(":") == max(u.count(":") for u in lower)]
+            if hierarchy == "strong" and not set(lower) <= set(model):
+                return False
+            if hierarchy == "weak" and lower and not set(nearest) & set(model):
+                return False
+        return set(required) <= set(model)
+
+    sizes = range(min_size, (len(terms) if max_size is None else max_size) + 1)
+    return [model for r in sizes for model in combinations(terms, r) if obeys(model)]
+
+
+def columns(data, terms):
+    """The model's columns, with the intercept first."""
+    found = [np.ones(len(data))]
+    for term in terms:
+        products = [np.ones(len(data))]
+        for name in term.split(":"):
+            numeric = pd.api.types.is_numeric_dtype(data[name])
+            own = data[[name]] if numeric else pd.get_dummies(data[name], drop_first=True)
+            products = [a * b for a in products for b in own.to_numpy(float).T]
+        found += products
+    return np.column_stack(found)
+
+
+def standardised(data, terms):
+    X = columns(data, terms)
+    X[:, 1:] -= X[:, 1:].mean(axis=0)
+    return X / np.maximum(np.linalg.norm(X, axis=0), 1e-300)
+
+
+def least_squares(data, terms):
+    """RSS and rank."""
+    X, y = standardised(data, terms), data["y"].to_numpy() - data["y"].mean()
+    beta, _, rank, _ = np.linalg.lstsq(X, y, rcond=1e-7)
+    return float(((y - X @ beta) ** 2).sum()), rank
+
+
+def noise(n, p, seed=0, signal=0):
+    """Columns x0, x1, ... and a response y that depends on the first `signal` of them."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, p))
+    data = pd.DataFrame(X, columns=[f"x{i}" for i in range(p)])
+    return data.assign(y=X[:, :signal].sum(axis=1) + rng.normal(size=n))

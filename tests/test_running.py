@@ -1,0 +1,79 @@
+"""Limits, progress, interrupts and workers."""
+
+import itertools
+
+import pandas as pd
+import pytest
+from oracles import noise
+
+import bestsubset_teach as bt
+from bestsubset_teach import running
+from bestsubset_teach.fitting.linear import LinearFitter
+from bestsubset_teach.search import estimate
+
+
+@pytest.mark.parametrize("p", [30, 76, 300])
+def test_too_many_to_keep(p):
+    count = {30: "1,073,741,824", 76: r"7\.556e\+22", 300: r"2\.037e\+90"}[p]
+    with pytest.raises(
+        bt.InputError, match=f"{count} models would take about .*memory.*best_subsets"
+    ):
+        bt.all_subsets("y ~ .", noise(400, p))
+
+
+def test_too_long_to_wait_for():
+    data = noise(100, 60)
+    message = "would take about .* years .* 120 seconds.*stepwise.*time_limit=None"
+    with pytest.raises(bt.InputError, match=message):
+        bt.best_subsets("y ~ .", data, prune=False)
+    with pytest.raises(bt.InputError, match=message):
+        bt.best_subsets("I(y > 0) ~ .", data, family="binomial")
+    with pytest.raises(bt.InputError, match="1,000 times over"):
+        bt.bootstrap("I(y > 0) ~ .", data, family="binomial", criterion="aic")
+    with pytest.raises(bt.InputError, match="Pruning needs .* twice is a linear combination of x7"):
+        bt.best_subsets("y ~ .", data.eval("twice = 2 * x7"))
+    with pytest.raises(bt.InputError, match="Pruning needs more rows"):
+        bt.best_subsets("y ~ .", data[:40])
+    assert estimate("y ~ .", data).n_models == 2**60
+
+
+@pytest.fixture
+def slow_clock(monkeypatch):
+    """Every look at the clock finds two more seconds gone."""
+    monkeypatch.setattr(running, "perf_counter", itertools.count(0, 2).__next__)
+
+
+def test_the_limit_can_be_lifted_and_long_work_shows_progress(slow_clock, capsys):
+    data = noise(50, 21)
+    with pytest.raises(bt.InputError, match="time limit is 3 seconds"):
+        bt.best_subsets("y ~ .", data, prune=False, time_limit=3)
+    result = bt.best_subsets("y ~ .", data, prune=False, time_limit=None, n_jobs=1)
+    assert result.n_evaluated == 2**21
+    assert "Fitting 2,097,152 models" in capsys.readouterr().err
+    bt.best_subsets("y ~ .", noise(50, 30))
+    assert "Models settled" in capsys.readouterr().err
+
+
+def test_any_number_of_workers_gives_the_same_answer(slow_clock):
+    data = noise(50, 21, signal=2)
+    one, two = (bt.best_subsets("y ~ .", data, prune=False, nbest=2, n_jobs=n) for n in (1, 2))
+    pd.testing.assert_frame_equal(one.table, two.table, check_exact=True)
+    options = {"criterion": "aic", "resamples": 20, "time_limit": None}
+    one, two = (bt.bootstrap("y ~ x0 + x5 + x6 + x7", data, n_jobs=n, **options) for n in (1, 2))
+    assert one.chosen == two.chosen
+
+
+def test_an_interrupt_leaves_nothing_half_done(monkeypatch):
+    data = noise(1500, 5)
+    result = bt.all_subsets("y ~ .", data)
+    press = LinearFitter._press
+
+    def interrupted(self, some, block):
+        if some.start:
+            raise KeyboardInterrupt
+        return press(self, some, block)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(LinearFitter, "_press", interrupted)
+        result.best("press")
+    pd.testing.assert_frame_equal(result.table, bt.all_subsets("y ~ .", data).table)
