@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 
 import pandas as pd
 
@@ -11,6 +12,11 @@ from .cells import Cell, Rows
 from .values import MISSING, as_text, is_number
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+# These count only near one of those: Max is also a name.
+BESIDE_SUMMARY = re.compile(
+    r"(median|mode|min|max|(min|max)imum|n|count|var(iance)?|s\.?d\.?|st(d|andard)?\.? ?dev\w*):?",
+    re.IGNORECASE,
+)
 ROW_NUMBERS = ("", "Unnamed: 0", "...1")  # what R, pandas and readr call that column
 
 
@@ -59,10 +65,9 @@ def find_table(
             f"Line {top} ({_start(rows[top])}) looks like data, and no line above it names every "
             f"column. Give each column a name; or, if these are the names, pass header={top}."
         )
-    if len(table) > 1 and _holds_units(table.iloc[0][numeric]):
-        skip(table.index[:1], "no numbers, so taken for units")
-        table = table.iloc[1:]
-    return _named(table, names, notes)
+    units = list(takewhile(lambda line: _holds_units(table.loc[line, numeric]), table.index[:-1]))
+    skip(units, "no numbers, so taken for units")
+    return _named(table.drop(index=units), names, notes)
 
 
 def _filled(row: Iterable[Cell]) -> list[int]:
@@ -89,6 +94,8 @@ def _header_line(rows: Rows, separator: str | None) -> int:
         below = (other for number, other in sample.items() if number > line)
         if separator == " " and len(row) > len(busy):
             continue  # a title splits at its spaces too
+        if sum(as_text(cell).endswith(":") for cell in row) * 2 == len(_filled(row)):
+            continue  # as in "Course:", "Statistics", "Group:", "2"
         if needed <= set(_filled(row)) or _lacks_a_corner(row, below, separator):
             if any(map(_is_value, row)):
                 order = reversed(found) if separator == " " else found
@@ -133,11 +140,14 @@ def _holds_units(cells: pd.Series) -> bool:
 def _footer(body: Rows, width: int) -> list[int]:
     """The last lines, if they are lone remarks or rows such as "Total"."""
     labels = Counter(row[_filled(row)[0]] for row in body.values())
+    last = [as_text(row[_filled(row)[0]]) for row in list(body.values())[-8:]]
+    patterns = [SUMMARY, BESIDE_SUMMARY] if any(map(SUMMARY.fullmatch, last)) else []
     footer = []
     for line, row in reversed(body.items()):
         first = row[_filled(row)[0]]
         remark = len(_filled(row)) == 1 and not is_number(first) and (width > 2 or len(row) == 1)
-        if not (remark or (SUMMARY.fullmatch(as_text(first)) and labels[first] == 1)):
+        summary = labels[first] == 1 and any(each.fullmatch(as_text(first)) for each in patterns)
+        if not (remark or summary):
             break
         footer.append(line)
     return footer[::-1]

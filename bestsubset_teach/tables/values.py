@@ -102,7 +102,18 @@ def typed(
             values[column.name] = _numbers(column, mark, notes)
         else:
             values[column.name] = _words(present[column.name])
-    return pd.DataFrame(values, index=table.index).reset_index(drop=True)
+    return _without_totals(pd.DataFrame(values, index=table.index), notes).reset_index(drop=True)
+
+
+def _without_totals(data: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """A spreadsheet's row of sums may have no label, and would be a wild outlier."""
+    numbers = data.select_dtypes("number").loc[:, lambda table: table.iloc[-1].notna()]
+    above, last = numbers.iloc[:-1], numbers.iloc[-1]
+    telling = (above.ne(0).sum() > 3) & last.ne(0) & np.isfinite(above.fillna(0)).all()
+    if telling.sum() < 2 or not np.allclose(above.loc[:, telling].sum(), last[telling], 1e-3, 0):
+        return data
+    notes.append(f"Skipped line {data.index[-1]}: it holds the sums of the rows above.")
+    return data.iloc[:-1]
 
 
 def _without_missing(

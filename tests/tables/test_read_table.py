@@ -70,6 +70,13 @@ SAVED = {
     "units": (lambda d: second_line(csv(d), ",".join(["kg/m2"] * d.shape[1])), "units"),
     "footnote": (lambda d: csv(d) + "\nSource: the lab\n", "Source: the lab"),
     "totals": (lambda d: csv(d) + "Total" + ",9" * (d.shape[1] - 1), "'Total, 9"),
+    "details": (lambda d: "Course:,Statistics,Group:,2\n" + csv(d), "Skipped line 1"),
+    "statistics": (
+        lambda d: (
+            csv(d) + "".join(f"{x}{',9' * (d.shape[1] - 1)}\n" for x in ["Mean", "SD", "Max"])
+        ),
+        "('Max, 9",
+    ),
     "two files": (lambda d: csv(d[:9]) + csv(d[9:]), "line 11"),
     "write.csv": (lambda d: csv(numbered(d), index=True, quoting=2), "labels the rows"),
     "write.table": (
@@ -228,6 +235,14 @@ def test_empty_columns_and_side_notes_are_skipped_aloud():
     data, notes = read("y,unused,x,\n1,,2,\n2,,3,ask Sam\n3,,5,\n")
     assert list(data) == ["y", "x"]
     assert "1 empty column: unused" in notes and "column 4" in notes
+
+
+def test_unlabelled_sums_are_not_a_row_but_max_and_a_centre_point_are():
+    piq = bt.load("piq")
+    data, notes = read(csv(piq) + csv(piq.sum().to_frame().T, header=False))
+    assert_frame_equal(data, piq)
+    assert "line 40: it holds the sums" in notes
+    assert len(read("who,a,b\nAl,-1,-1\nBo,-1,1\nCy,1,-1\nDi,1,1\nMax,0,0\n")[0]) == 5
 
 
 def test_a_first_row_of_missing_values_is_a_row():

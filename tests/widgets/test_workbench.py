@@ -181,6 +181,11 @@ def test_a_result_never_outlives_its_choices():
     assert "at least one term" in bench.problem.value and bench.search.disabled
 
 
+def test_without_a_kernel_there_is_a_picture_and_a_line_with_no_timing():
+    bundle = bt.widgets.workbench()._repr_mimebundle_()
+    assert bundle["image/png"].startswith("iVBOR") and "second" not in bundle["text/plain"]
+
+
 def test_reset():
     bench = bt.widgets.workbench()
     opening = bench.recipe

@@ -1,5 +1,6 @@
 """The workbench: from a file to a report without code, and the code that would have done it."""
 
+from contextlib import closing
 from pathlib import Path
 
 import ipywidgets as ui
@@ -10,6 +11,7 @@ from ...errors import counted
 from ...result import Result
 from ...variables import spelt
 from ..base import Widget, row, styled
+from ..canvas import Canvas
 from ..explorer import Explorer
 from ..markup import Html, join, note, table, tag
 from ..toggles import one_of
@@ -54,6 +56,15 @@ class Workbench(Widget):
         if self.recipe is None or self.explorer is None:
             return None
         return self.recipe.code(self.explorer.criterion)
+
+    def picture(self) -> bytes | None:
+        if self.explorer:
+            return self.explorer.picture()
+        if self.recipe is None or self.search.disabled:
+            return None
+        models = counted(self.recipe.time.n_models, "model")
+        with closing(Canvas(40, 0.1)) as blank:
+            return blank.png(f"The workbench, ready to search {self.recipe.formula}: {models}")
 
     def forget(self) -> None:
         self.form.forget()
