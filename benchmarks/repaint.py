@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browser.driver import chromium, lab_server, new_page  # noqa: E402
 
-ROUNDS, CLICKS = 5, 8
+ROUNDS, CLICKS = 4, 6
 
 SETUP = """
 import bestsubset_teach as bt

@@ -42,7 +42,7 @@ class Cloud:
         low, high = (np.nanmin(self.scores), np.nanmax(self.scores)) if self.leaders else (0, 1)
         self.shelf = padded(low, high, above=0.15)[1]  # where models with no score are put
         self.y = np.where(self.unscored, self.shelf, self.scores)
-        self.limits = padded(low, self.y.max(), 0.18, 0.18)
+        self.limits = padded(low, self.y.max(), 0.22, 0.2)
         self.visible = self._visible()
         self.decimals = max(2 * int(high < 1e4), 3 - int(np.floor(np.log10(high - low or 1))))
 
@@ -60,7 +60,7 @@ class Cloud:
     def format(self, score: float) -> str:
         """A score with enough decimals to tell these models apart, and no more."""
         text = f"{round(score, self.decimals) + 0.0:,.{self.decimals}f}"
-        return (number(score) if self.decimals > 6 else text).replace("-", "−")
+        return (number(score) if self.decimals > 6 or np.isnan(score) else text).replace("-", "−")
 
     def draw_axes(self, ax: Axes) -> None:
         better = "higher" if self.criterion.larger_is_better else "lower"
@@ -99,12 +99,8 @@ class Cloud:
         if self.best:
             at = self.x[self.best.row], self.y[self.best.row]
             ax.plot(*at, **STAR)
-            place = (at[0] - ax.get_xlim()[0]) / np.ptp(ax.get_xlim())
-            side = (
-                "center"
-                if len(label) < 12 or 0.3 < place < 0.7
-                else ("left", "right")[int(place > 0.5)]
-            )
+            third = int(3 * (at[0] - ax.get_xlim()[0]) / np.ptp(ax.get_xlim()))
+            side = ("left", "center", "right")[third] if len(label) > 12 else "center"
             shift = (0, 19 if self.criterion.larger_is_better else -20)
             write(ax, label, at, shift, ha=side, color=BLUE, weight="bold")
 

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..display import number
 from ..errors import InputError, unknown
 from ..resampling import Bootstrap, CrossValidation
-from .theme import BLUE, CLOUD, ORANGE, name_axes, new_axes, number_axis, term_ticks, write
+from .theme import BLUE, CLOUD, ORANGE, figures, name_axes, new_axes, number_axis, term_ticks, write
 
 
 def inclusion(resampled: Bootstrap, *, baseline: str | None = None, ax: Axes | None = None) -> Axes:
@@ -53,9 +52,9 @@ def validation(validated: CrossValidation, *, ax: Axes | None = None) -> Axes:
     folds = validated.table
     ax.plot(folds["fold"], folds["loss"], "o", color=CLOUD, ms=9, mew=0, label="one fold")
     honest, apparent = validated.loss, validated.apparent_loss
-    ax.axhline(honest, color=ORANGE, lw=2.5, label=f"honest: {number(honest)}")
-    ax.axhline(apparent, color=BLUE, lw=2, ls="--", label=f"apparent: {number(apparent)}")
-    ax.set_ylim(bottom=0)
+    ax.axhline(honest, color=ORANGE, lw=2.5, label=f"honest: {figures(honest)}")
+    ax.axhline(apparent, color=BLUE, lw=2, ls="--", label=f"apparent: {figures(apparent)}")
+    ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
     number_axis(ax.xaxis, whole=True, most=11)
     number_axis(ax.yaxis)
     name_axes(ax, "Fold held out of the search", "Mean loss")

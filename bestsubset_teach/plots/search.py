@@ -7,7 +7,18 @@ from matplotlib.colors import LinearSegmentedColormap
 from ..errors import InputError, counted, whole_number
 from ..result import Result
 from .cloud import Cloud
-from .theme import BLUE, ORANGE, PALE_BLUE, PAPER, name_axes, new_axes, shorten, term_ticks, write
+from .theme import (
+    BLUE,
+    ORANGE,
+    PALE_BLUE,
+    PAPER,
+    RULE,
+    name_axes,
+    new_axes,
+    shorten,
+    term_ticks,
+    write,
+)
 
 
 def criterion(result: Result, criterion: str = "bic", *, ax: Axes | None = None) -> Axes:
@@ -45,9 +56,11 @@ def grid(result: Result, criterion: str = "bic", *, nbest: int = 1, ax: Axes | N
 
     n_terms = len(result.terms)
     ax = ax or new_axes(max(5, 2 + 0.36 * n_terms), min(12, max(3, 1.6 + 0.25 * len(rows))))
-    shade = np.linspace(1, 0.25, len(rows))[:, None]
+    shade = np.linspace(1, 0.4, len(rows))[:, None]
     cells = np.where(result.included[rows], shade, np.nan)
-    colours = LinearSegmentedColormap.from_list("rank", [PALE_BLUE, BLUE])
+    colours = LinearSegmentedColormap.from_list("rank", [PALE_BLUE, BLUE]).with_extremes(
+        bad=(RULE, 0.5)
+    )
     ax.pcolormesh(
         np.arange(n_terms + 1) - 0.5,
         np.arange(len(rows) + 1) - 0.5,
@@ -85,5 +98,5 @@ def _draw(cloud: Cloud, ax: Axes | None) -> Axes:
     cloud.draw_models(ax)
     cloud.draw_best(ax, shorten(cloud.result.best(cloud.criterion.name).label, 48))
     which = "" if cloud.result.keeps_all else f" kept by a {cloud.result.guarantee} search"
-    ax.set_title(f"{counted(len(cloud.x), 'model')}{which}; the line joins the best of each size")
+    ax.set_title(f"{counted(len(cloud.x), 'model')}{which}")
     return ax

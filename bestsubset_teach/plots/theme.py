@@ -4,6 +4,7 @@ Blue, with a star, is the best; orange, with a ring or a thick stroke, is what t
 or moved; grey is everything else. Blue and orange stay apart under each kind of colour blindness.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -105,6 +106,13 @@ def padded(
     """Axis limits with room round the data, even if the data are one value."""
     span = (high - low) or abs(high) or 1
     return low - below * span, high + above * span
+
+
+def figures(x: float) -> str:
+    """Four significant figures, or all of a large number's whole part."""
+    if math.isnan(x):
+        return "–"
+    return (f"{x:,.0f}" if 1e3 <= abs(x) < 1e9 else f"{x:.4g}").replace("-", "−")
 
 
 def shorten(text: str, most: int) -> str:

@@ -11,7 +11,7 @@ from ..errors import InputError, counted, whole_number
 from ..plots import theme
 from ..plots.theme import BLUE, CLOUD, ORANGE, RING, STAR, write
 from ..search import best_subsets
-from .base import Demonstration, Progress, styled  # noqa: F401
+from .base import Demonstration, styled
 from .canvas import Canvas
 from .markup import Html, best, join, note, tag, yours
 from .samples import simulate
@@ -44,7 +44,7 @@ class Cost(Demonstration):
         if terms > MOST_TERMS:
             raise InputError(f"The slider stops at {MOST_TERMS} terms; search_time has no limit.")
         search_time(1, seconds_per_fit)  # refuses a speed that makes no sense
-        super().__init__(Canvas(39, 20.5, (7.8, 3.1, 38.3, 20.2)))
+        super().__init__(Canvas(39, 21.5, (7.8, 3.1, 38.3, 21.2)))
         speeds = [
             (f"{s:.10f}".rstrip("0").rstrip("."), s) for s in sorted({*SPEEDS, seconds_per_fit})
         ]
@@ -77,7 +77,11 @@ class Cost(Demonstration):
         data = simulate(ROWS, terms, np.random.default_rng(0))
         self.timings.value = note(f"Searching {counted(2**terms, 'model')}…")
         start = time.perf_counter()
-        result = best_subsets("y ~ .", data, criterion="bic", prune=prune, time_limit=PATIENCE)
+        try:
+            result = best_subsets("y ~ .", data, criterion="bic", prune=prune, time_limit=PATIENCE)
+        except InputError as refusal:  # its ways out are keywords, which this widget lacks
+            estimate = str(refusal).partition(", and ")[0]
+            raise InputError(f"{estimate}. Choose fewer terms, or run with pruning.") from refusal
         seconds = time.perf_counter() - start
         words = tag(
             "p",
@@ -104,7 +108,10 @@ class Cost(Demonstration):
             note(f"One more term: {self.estimate(terms + 1).human}."),
         )
         measured = [words for (p, _), (_, words) in sorted(self.runs.items()) if p == terms]
-        invitation = note(f"Time a real search on this computer, with {ROWS} simulated rows.")
+        invitation = note(
+            f"Time a real search of {ROWS} simulated rows on this computer. "
+            "It shares arithmetic between models, in place of fitting each from scratch."
+        )
         self.timings.value = join(*measured) or invitation
         words = f"Time against number of terms, a straight line on a log scale. {estimate.human}."
         self.canvas.paint(

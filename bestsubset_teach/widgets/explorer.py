@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ..arrays import Terms
 from ..criteria import CRITERIA
 from ..datasets import load
-from ..display import label, number
+from ..display import label
 from ..errors import InputError, choice
 from ..model import Model
 from ..plots.cloud import Cloud
@@ -23,7 +23,7 @@ from .canvas import Canvas
 from .markup import join, plain, tag, yours
 from .toggles import TermToggles, one_of
 
-WIDTH, HEIGHT = 31, 18.5
+WIDTH, HEIGHT = 30, 18.5
 QUICK_PRESS = 3e8  # models × rows: past this, PRESS waits until it is asked for
 
 
@@ -49,7 +49,7 @@ class Explorer(Demonstration):
             all_subsets("PIQ ~ .", load("piq")) if result is None else checked(result)
         )
         self.plot = Canvas(WIDTH, HEIGHT, (4.9, 3.1, WIDTH - 0.3, HEIGHT - 1.1))
-        self.checks = Canvas(WIDTH, HEIGHT, (3.4, 3.1, 16, 16.8), (18.4, 3.1, WIDTH - 0.3, 16.8))
+        self.checks = Canvas(WIDTH, HEIGHT, (3.4, 3.1, 15.4, 16.8), (17.8, 3.1, WIDTH - 0.3, 16.8))
         super().__init__(self.plot)
         self._clouds: dict[str, Cloud] = {}
         quick = len(result.sizes) * result.n_rows < QUICK_PRESS
@@ -200,7 +200,7 @@ class Explorer(Demonstration):
     def _tip(self, row: int) -> tuple[str, Sequence[float]]:
         cloud, model = self._cloud(self.criterion), self.result.model_at(row)
         status = "" if model.status == "ok" else f" ({model.status})"
-        text = f"{model.label}\n{cloud.criterion.label} {number(cloud.scores[row])}{status}"
+        text = f"{model.label}\n{cloud.criterion.label} {cloud.format(cloud.scores[row])}{status}"
         return text, (cloud.x[row], cloud.y[row])
 
     def _pick(self, row: int) -> None:

@@ -14,13 +14,13 @@ from ..formula import parse
 from ..model import Model
 from ..plots import theme
 from ..plots.resampling import draw_inclusion
-from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PAPER, RULE, write
+from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PAPER, RULE, figures, write
 from ..resampling import Bootstrap, CrossValidation, bootstrap, cross_validate
 from ..search import best_subsets
 from .base import Demonstration, caption, styled
 from .canvas import Canvas
 from .markup import best, join, note, plain, table, tag, yours
-from .readouts import figures, p_value
+from .readouts import p_value
 from .samples import example, simulate
 from .toggles import one_of
 
@@ -86,9 +86,9 @@ class Noise(Demonstration):
             self.baseline += "_"
 
         self.canvases = {
-            "p": Canvas(42, 20.5, (5.5, 3.6, 36.5, 19)),
-            "error": Canvas(42, 20.5, (5.5, 3.6, 41, 19)),
-            "bootstrap": Canvas(42, 20.5, (5, 3.6, 41.5, 20)),
+            "p": Canvas(42, 23.5, (5.5, 4.2, 36.5, 22)),
+            "error": Canvas(42, 23.5, (5.5, 4.2, 41, 22)),
+            "bootstrap": Canvas(42, 23.5, (5, 4.2, 41.5, 23)),
         }
         super().__init__(self.canvases["p"])
         self._sample = lru_cache(2 * SHOWN)(self._draw)
@@ -143,7 +143,7 @@ class Noise(Demonstration):
             (name, yours(p_value(p), " *") if p < LEVEL else p_value(p))
             for name, p in sample.p_values.items()
         ]
-        listing = tag("div", table(["In the winner", "p-value"], rows), kind="scroll")
+        listing = tag("div", table(["In the winner", "p-value"], rows), kind="scroll tall")
         self.panel.value = join(
             listing if rows else "",
             note("A p-value assumes that the terms were chosen before the data were seen."),
@@ -162,7 +162,7 @@ class Noise(Demonstration):
 
     def _cells(self, ax: Axes, filled: np.ndarray, colour: str) -> None:
         y, x = np.nonzero(filled)
-        ax.hlines(y, x - 0.43, x + 0.43, colour, lw=0.7 * ax.bbox.height / SHOWN)
+        ax.hlines(y, x - 0.43, x + 0.43, colour, lw=0.6 * ax.bbox.height / SHOWN)
 
     def _name_samples(self, ax: Axes) -> None:
         for i, sample in enumerate(self.samples):

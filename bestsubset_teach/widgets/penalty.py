@@ -77,12 +77,19 @@ class Penalty(Demonstration):
         if self._given and not self._given.keeps_all:
             raise InputError("The penalty widget needs every model: give it an all_subsets result.")
         self.cost = self.watch(
-            ui.FloatSlider(2, min=0, max=DEAREST, step=0.1, description="Cost per parameter")
+            ui.FloatSlider(
+                2,
+                min=0,
+                max=DEAREST,
+                step=0.1,
+                description="Cost per parameter",
+                readout_format=".1f",
+            )
         )
         presets = [
             self.button("No penalty", lambda: setattr(self.cost, "value", 0)),
             self.button("AIC", lambda: setattr(self.cost, "value", 2)),
-            self.button("BIC", lambda: setattr(self.cost, "value", math.log(self.result.n_rows))),
+            self.button("BIC", lambda: self._set_cost(math.log(self.result.n_rows))),
         ]
         self.logliks: dict[tuple[str, ...], ui.FloatText] = {}
         if self._given is None:
@@ -116,7 +123,9 @@ class Penalty(Demonstration):
 
     def refresh(self) -> None:
         self._score()
-        cost, log_n = self.cost.value, math.log(self.result.n_rows)
+        log_n = math.log(self.result.n_rows)
+        # The slider moves in tenths, so the notch nearest to ln n stands for it.
+        cost = log_n if math.isclose(self.cost.value, round(log_n, 1)) else self.cost.value
         self.totals = self.misfit + cost * self.parameters
         tied = np.flatnonzero(np.isclose(self.totals, self.totals.min(), rtol=1e-12))
         self.winner = int(tied[0])
@@ -154,7 +163,7 @@ class Penalty(Demonstration):
         )
         ax.set_ylim(len(places) - 0.4, -0.6)
         ax.set_yticks(places, [self._name(i, 17) for i in places], color=INK)
-        ax.tick_params(axis="y", length=0, labelsize=self._text_size())
+        ax.tick_params(axis="y", length=0, pad=7, labelsize=self._text_size())
         theme.name_axes(ax, "−2 × log-likelihood (grey)  +  cost × parameters (orange)", "")
         theme.number_axis(ax.xaxis)
         ax.hlines(places, ax.get_xlim()[0], self.misfit, CLOUD, lw=self._text_size())
@@ -163,8 +172,9 @@ class Penalty(Demonstration):
         strip.spines["left"].set_visible(False)
         write(strip, "Winner at each cost", (0, 0.5), (-6, 0), ha="right", color=MUTED, size=11)
         for name, cost in {"AIC": 2, "BIC": math.log(self.result.n_rows)}.items():
-            write(strip, name, (cost, 1), (0, 11), color=MUTED, size=11)
-            strip.plot([cost, cost], [1, 1.15], color=MUTED, lw=1.5, clip_on=False)
+            if cost <= DEAREST:
+                write(strip, name, (cost, 1), (0, 11), color=MUTED, size=11)
+                strip.plot([cost, cost], [1, 1.15], color=MUTED, lw=1.5, clip_on=False)
 
     def _overlay(self, ax: Axes, strip: Axes) -> None:
         places, size = np.arange(len(self.rows)), self._text_size()

@@ -9,12 +9,11 @@ from matplotlib.axes import Axes
 
 from ..errors import InputError
 from ..plots import theme
-from ..plots.theme import BLUE, CLOUD, MUTED, ORANGE, RING, write
+from ..plots.theme import BLUE, CLOUD, MUTED, ORANGE, RING, figures, write
 from ..search import all_subsets
 from .base import Demonstration
 from .canvas import Canvas
 from .markup import join, plain, tag, yours
-from .readouts import figures
 from .samples import example
 from .toggles import stepper
 

@@ -8,7 +8,7 @@ from ..criteria import CRITERIA
 from ..display import number
 from ..model import Model
 from ..plots.cloud import Cloud
-from ..plots.theme import shorten
+from ..plots.theme import figures, shorten
 from ..result import Result
 from .markup import Html, best, join, note, table, tag, yours
 
@@ -76,13 +76,6 @@ def equation(model: Model, result: Result) -> Html:
     return join(*parts)
 
 
-def figures(x: float) -> str:
-    """Four significant figures, or all of a large number's whole part."""
-    if np.isnan(x):
-        return "–"
-    return (f"{x:,.0f}" if 1e3 <= abs(x) < 1e9 else f"{x:.4g}").replace("-", "−")
-
-
 def p_value(p: float) -> str:
     return "–" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 
@@ -131,6 +124,8 @@ def league(cloud: Cloud, clouds: Iterable[Cloud], mine: int | None) -> Html:
         )
 
     starred = _starred(cloud, order, [(_score(cloud, row), honours(row)) for row in order], mine)
+    if not cloud.result.keeps_all:
+        return join(starred, note(f"This {cloud.result.guarantee} search kept only some models."))
     if len(rows) == len(cloud.x):
         return starred
     return join(starred, note("Shown: your model, the winners, and the best of nearby sizes."))

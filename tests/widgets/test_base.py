@@ -1,0 +1,142 @@
+"""What holds for every demonstration."""
+
+import base64
+import io
+import sys
+
+import ipywidgets as ui
+import matplotlib
+import nbformat
+import pytest
+from matplotlib import pyplot
+from PIL import Image
+from widgets.screen import controls, drawn_text, press, shown, text
+
+import bestsubset_teach as bt
+from bestsubset_teach.bundled import LECTURE
+from bestsubset_teach.widgets.markup import plain
+
+NAMES = ["explore", "penalty", "hierarchy", "cost", "paths", "press", "noise"]
+ODD = {"x1": "<b>x</b>", "x2": "$cost_$"}
+
+
+def disturb(widget):
+    for control in controls(widget, (ui.IntSlider, ui.FloatSlider)):
+        control.value += 1
+    for control in controls(widget, ui.ToggleButton):
+        control.value = not control.value
+    for control in controls(widget, ui.ToggleButtons):
+        control.index = 1
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_instances_share_nothing_leak_nothing_and_reset(name):
+    figures, settings = pyplot.get_fignums(), dict(matplotlib.rcParams)
+    widget, other = getattr(bt.widgets, name)(), getattr(bt.widgets, name)()
+    opening, words = shown(other), repr(other)
+    disturb(widget)
+    assert shown(widget) != opening and not widget.problem.value
+    assert shown(other) == opening
+    assert len(widget.canvas.description) > 40
+
+    bundle = widget._repr_mimebundle_()
+    picture = Image.open(io.BytesIO(base64.b64decode(bundle["image/png"])))
+    assert picture.width > 500 and len(picture.getcolors(10**6)) > 50
+    assert bundle["text/plain"] == words and len(words) < 80
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+
+    press(widget, "Reset")
+    assert shown(widget) == opening
+    assert pyplot.get_fignums() == figures and dict(matplotlib.rcParams) == settings
+    assert not any(ax.lines or ax.texts or ax.collections for ax in widget.canvas.axes)
+
+
+def test_every_colour_follows_the_theme_whatever_the_users_style():
+    with matplotlib.style.context("dark_background"):
+        canvas = bt.explore().canvas
+    for svg in (canvas.backdrop, canvas.overlay):
+        assert "var(--bt-orange)" in svg or "var(--bt-blue)" in svg
+        assert ": #" not in svg
+
+
+def test_a_failure_in_a_callback_is_shown_until_the_next_success(monkeypatch):
+    widget = bt.widgets.press()
+    with monkeypatch.context() as broken:
+        broken.setattr(widget, "_overlay", lambda *axes: 1 / 0)
+        press(widget, "Next")
+    assert "ZeroDivisionError" in text(widget.problem)
+    press(widget, "Next")
+    assert not widget.problem.value and "row 3" in text(widget.headline)
+
+
+def test_progress_is_shown_in_the_widget_while_work_goes_on(capsys):
+    widget, seen = bt.widgets.press(), []
+
+    def work():
+        print("\r<half> done", file=sys.stderr)
+        seen.append(text(widget.progress))
+
+    widget.act(work)
+    assert seen == ["<half> done"]
+    assert not widget.progress.value and not capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda data: bt.explore(bt.all_subsets("y ~ .", data), terms=list(ODD.values())),
+        lambda data: bt.widgets.penalty(bt.all_subsets("y ~ .", data)),
+        lambda data: bt.widgets.hierarchy(list(ODD.values())),
+        lambda data: bt.widgets.paths("y ~ .", data),
+        lambda data: bt.widgets.noise("y ~ .", data),
+        lambda data: bt.widgets.press("`<b>x</b>` ~ `$cost_$`", data),
+    ],
+)
+def test_odd_names_appear_as_typed(make):
+    widget = make(bt.load("cement")[["y", *ODD]].rename(columns=ODD))
+    html = "".join(part.value for part in (widget.headline, widget.panel, widget.footer))
+    assert "<b>x</b>" not in html + widget.canvas.backdrop + widget.canvas.overlay
+    for name in ODD.values():
+        assert name in " ".join([plain(html), *drawn_text(widget)])
+    assert widget.picture().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: bt.explore(bt.load("piq")), "not a DataFrame"),
+        (lambda: bt.explore(criterion="bicc"), "Did you mean 'bic'"),
+        (lambda: bt.explore(terms=["Hieght"]), "Did you mean 'Height'"),
+        (lambda: bt.widgets.penalty(bt.stepwise("y ~ .", bt.load("cement"))), "every model"),
+        (lambda: bt.widgets.hierarchy(5), "2 to 4"),
+        (lambda: bt.widgets.hierarchy(["a", "a"]), "twice"),
+        (lambda: bt.widgets.hierarchy(rule="firm"), "no rule 'firm'"),
+        (lambda: bt.widgets.cost(51), "stops at 50"),
+        (lambda: bt.widgets.cost(seconds_per_fit=0), "positive"),
+        (lambda: bt.widgets.paths("y ~ ."), "formula and its data"),
+        (lambda: bt.widgets.paths("Salary ~ .", bt.load("hitters")), "room for 5"),
+        (lambda: bt.widgets.paths("y ~ x1 * x2", bt.load("cement")), "interactions"),
+        (lambda: bt.widgets.press("y ~ x1 + x2", bt.load("cement")), "one predictor"),
+        (lambda: bt.widgets.press("Balance ~ Ethnicity", bt.load("credit")), "one predictor"),
+        (lambda: bt.widgets.noise("y ~ (.)**2", bt.load("diabetes")), "room for 24"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises(bt.InputError, match=cause):
+        call()
+
+
+def test_the_lecture_has_every_widget_under_a_question_and_keeps_their_state():
+    (cell,) = nbformat.read(LECTURE, 4).cells
+    scope = {}
+    exec(cell.source.replace("\nSlides(", "\nlecture = Slides("), scope)
+    lecture = scope["lecture"]
+    assert len(lecture.opened) == 1
+    lecture.stage.children[0].terms = "Weight"
+    kinds = set()
+    for name in reversed(lecture.tabs.options):
+        lecture.tabs.value = name
+        assert text(lecture.question).endswith("?") and not lecture.problem.value
+        kinds.add(type(lecture.stage.children[0]))
+    assert kinds == {getattr(bt.widgets, name) for name in [*NAMES, "workbench"]}
+    assert lecture.stage.children[0].terms == ("Weight",)
