@@ -9,7 +9,19 @@ from ..display import number
 from ..errors import InputError, choice
 from ..model import Model
 from ..result import Result
-from .theme import BLUE, CLOUD, INK, MUTED, PAPER, STAR, name_axes, number_axis, padded, write
+from .theme import (
+    BLUE,
+    CLOUD,
+    INK,
+    MUTED,
+    PAPER,
+    STAR,
+    Style,
+    name_axes,
+    number_axis,
+    padded,
+    write,
+)
 
 CROWD = 600  # more points than this are thinned to those that the eye can tell apart
 LANES = (
@@ -39,7 +51,8 @@ class Cloud:
             self.groups + np.tile(spread * LANES, len(self.scores) // 13 + 1)[: len(self.scores)]
         )
         self.x[self.leaders] = self.groups[self.leaders]
-        low, high = (np.nanmin(self.scores), np.nanmax(self.scores)) if self.leaders else (0, 1)
+        known = self.scores[~self.unscored] if self.leaders else np.zeros(1)
+        low, high = float(known.min()), float(known.max())
         self.shelf = padded(low, high, above=0.15)[1]  # where models with no score are put
         self.y = np.where(self.unscored, self.shelf, self.scores)
         self.limits = padded(low, self.y.max(), 0.22, 0.2)
@@ -83,7 +96,7 @@ class Cloud:
             strokes = np.column_stack([x, x + 1e-4, x * np.nan]).ravel()
             ax.plot(strokes, y.repeat(3), lw=size, color=CLOUD, solid_capstyle="round", snap=False)
 
-        key = {"color": MUTED, "size": 11, "transform": ax.transAxes}
+        key: Style = {"color": MUTED, "size": 11, "transform": ax.transAxes}
         if len(doubtful := rows[(statuses != "ok") & ~unscored]):
             ax.plot(self.x[doubtful], self.y[doubtful], "^", ms=size, color=INK, mfc=PAPER)
             kinds = " or ".join(sorted(set(self.result.statuses[doubtful])))

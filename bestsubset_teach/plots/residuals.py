@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ..errors import InputError
 from ..model import Model
-from .theme import MUTED, ORANGE, name_axes, new_axes, number_axis, padded
+from .theme import MUTED, ORANGE, Style, name_axes, new_axes, number_axis, padded
 
 
 def diagnostics(model: Model, *, ax: Sequence[Axes] | None = None) -> tuple[Axes, Axes]:
@@ -26,7 +26,7 @@ def diagnostics(model: Model, *, ax: Sequence[Axes] | None = None) -> tuple[Axes
     reach = 1.1 * max(np.abs(residuals).max(), quantiles[-1], 2)
 
     left, right = new_axes(8, 3.6, columns=2) if ax is None else ax
-    dots = {"color": ORANGE, "ms": 6 if n < 100 else 3.5, "mew": 0, "alpha": 0.75}
+    dots: Style = {"color": ORANGE, "ms": 6 if n < 100 else 3.5, "mew": 0, "alpha": 0.75}
     left.axhline(0, color=MUTED, lw=1, ls="--")
     left.plot(fitted, residuals, "o", **dots)
     left.set(xlim=padded(fitted.min(), fitted.max()), title="Curve or funnel?")

@@ -36,7 +36,7 @@ def cp(result: Result, *, ax: Axes | None = None) -> Axes:
     k = np.linspace(*ax.get_xlim(), 100)
     ax.plot(k, k, "--", color=ORANGE, lw=1.5)
     write(ax, "Cp = k", (k[-1], k[-1]), (0, -16), ha="right", color=ORANGE, weight="bold")
-    low, high = min(np.nanmin(cloud.scores), k[0]), max(cloud.limits[1], k[-1])
+    low, high = min(float(np.nanmin(cloud.scores)), k[0]), max(cloud.limits[1], k[-1])
     if low > 0 and high > 10 * k[-1]:
         ax.set(yscale="log", ylim=(low * 0.8, high * 1.2))
         ax.yaxis.set_major_formatter("{x:,g}")

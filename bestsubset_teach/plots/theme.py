@@ -25,7 +25,9 @@ PALETTE = {
 }
 INK, MUTED, CLOUD, RULE, PAPER, BLUE, ORANGE, PALE_BLUE, PALE_ORANGE = PALETTE.values()
 
-STYLE: dict[Any, Any] = {
+Style = dict[Any, Any]  # keywords for matplotlib
+
+STYLE: Style = {
     "font.size": 12,
     "text.color": INK,
     "figure.facecolor": PAPER,
@@ -50,8 +52,8 @@ STYLE: dict[Any, Any] = {
     "legend.fontsize": 11,
 }
 
-STAR: dict[str, Any] = {"marker": "*", "ms": 20, "color": BLUE, "mec": PAPER, "ls": "", "zorder": 5}
-RING: dict[str, Any] = {
+STAR: Style = {"marker": "*", "ms": 20, "color": BLUE, "mec": PAPER, "ls": "", "zorder": 5}
+RING: Style = {
     "marker": "o",
     "ms": 22,
     "mfc": "none",
@@ -67,12 +69,14 @@ def new_axes(width: float = 7, height: float = 4, columns: int = 1) -> Any:
     """Axes on a new pyplot figure, which a notebook shows at the end of the cell."""
     from matplotlib import pyplot
 
+    # Outside the style, or leaving it would undo the settings of a back end that loads just now.
+    figure = pyplot.figure(figsize=(width, height), layout="constrained", facecolor=PAPER)
     with pyplot.rc_context(STYLE):
-        return pyplot.subplots(1, columns, figsize=(width, height), layout="constrained")[1]
+        return figure.subplots(1, columns)
 
 
 def write(
-    ax: Axes, text: str, at: Any, shift: Any = (0, 0), halo: bool = False, **style: Any
+    ax: Axes, text: str, at: Any, shift: Any = (0, 0), halo: object = False, **style: Any
 ) -> None:
     """Put `text`, as typed, `shift` points from the data point `at`; with `halo`, on a blank."""
     if halo:
@@ -123,6 +127,6 @@ def term_ticks(ax: Axes, terms: Sequence[str], most: int = 9) -> None:
     """Name the terms at x = 0, 1, 2, ..., slanted if they would not fit side by side."""
     names = [shorten(term, most) for term in terms]
     crowded = len(names) * max(map(len, names), default=0) > 48
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: Style = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     ax.set_xticks(range(len(names)), names, parse_math=False, **slant)
     ax.tick_params(axis="x", length=0)

@@ -86,7 +86,7 @@ class Widget(ui.VBox):
     def watch(self, control: Control) -> Control:
         """Refresh when `control` changes, and restore its present value on a reset."""
         self._opening[control] = control.value
-        control.observe(lambda _: self._changing or self.act(), "value")
+        control.observe(lambda _: self.act(), "value")
         return control
 
     def button(self, label: str, action: Callable[[], object]) -> ui.Button:

@@ -13,7 +13,9 @@ const TEMPLATE = `
       background: var(--bt-ink); color: var(--bt-paper);
     }
   </style>
-  <div id="backdrop"></div><div id="overlay"></div><div id="tip" hidden></div>`;
+  <div id="backdrop" aria-hidden="true"></div>
+  <div id="overlay" aria-hidden="true"></div>
+  <div id="tip" hidden></div>`;
 
 function render({ model, el }) {
   const host = el.appendChild(document.createElement("div"));

@@ -63,7 +63,8 @@ class Canvas(anywidget.AnyWidget):
         self.add_class("bt-canvas")
         self.points = np.array([width, height]) * EM
         with rc_context(SETTINGS):
-            self.figure = Figure(figsize=self.points / 72, dpi=72, layout="none")
+            self.figure = Figure(figsize=self.points / 72, dpi=72)
+            self.figure.set_layout_engine("none")
             shares = [np.divide(box, [width, height] * 2) for box in boxes]
             self.axes = [self.figure.add_axes(Bbox.from_extents(*box).bounds) for box in shares]
         self._scene: Hashable = None
@@ -103,7 +104,7 @@ class Canvas(anywidget.AnyWidget):
         near = np.flatnonzero(distances <= reach)
         return int(near[distances[near].argmin()]) if len(near) else None
 
-    def data_at(self, pointer: Sequence[float], axes: int = 0) -> tuple[float, float]:
+    def data_at(self, pointer: Any, axes: int = 0) -> tuple[float, float]:
         x, y = self.axes[axes].transData.inverted().transform(pointer)
         return x, y
 
@@ -146,7 +147,7 @@ class Canvas(anywidget.AnyWidget):
     def _svg(self, artists: Iterable[Artist]) -> str:
         file = io.StringIO()
         blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        renderer = Renderer(*self.points, file, metadata=blank)
+        renderer = Renderer(self.points[0], self.points[1], file, metadata=blank)
         for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
             artist.draw(renderer)
         renderer.finalize()

@@ -19,7 +19,7 @@ from ..result import Result
 from ..search import all_subsets
 from . import readouts
 from .base import Demonstration, caption, styled
-from .canvas import Canvas
+from .canvas import Canvas, Draw
 from .markup import join, plain, tag, yours
 from .toggles import TermToggles, one_of
 
@@ -176,7 +176,10 @@ class Explorer(Demonstration):
         shown = "the models tried so far" if self._hidden else f"{len(cloud.x):,} models"
         words = f"{cloud.criterion.label} against number of terms for {shown}. "
         words += plain(self.headline.value)
-        layers = {(self.criterion, low, high): axes, **({} if self._hidden else {"all": models})}
+        layers: dict[object, Draw] = {
+            (self.criterion, low, high): axes,
+            **({} if self._hidden else {"all": models}),
+        }
         self.plot.paint(layers, overlay, words)
 
     def _place(self, model: Model, cloud: Cloud) -> tuple[float, float]:

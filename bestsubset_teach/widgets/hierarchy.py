@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from ..arrays import Terms
 from ..display import label
 from ..errors import InputError, choice, whole_number
-from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, RULE, shorten, write
+from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, RULE, Style, shorten, write
 from ..space import ModelSpace
 from .base import Demonstration, caption
 from .canvas import Canvas
@@ -142,7 +142,7 @@ class Hierarchy(Demonstration):
     def _overlay(self, ax: Axes, key: Axes) -> None:
         row = self.rows.index(tuple(term for term in self.chosen if term not in self.pairs))
         column = self.columns.index(tuple(term for term in self.chosen if term in self.pairs))
-        outline = {"fill": False, "edgecolor": ORANGE, "clip_on": False}
+        outline: Style = {"fill": False, "edgecolor": ORANGE, "clip_on": False}
         ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, lw=3, **outline))
         key.add_patch(Rectangle((column - 0.5, -0.5), 1, len(self.pairs), lw=1.5, **outline))
 

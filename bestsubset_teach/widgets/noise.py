@@ -204,7 +204,7 @@ class Noise(Demonstration):
             theme.number_axis(ax.xaxis)
             self._name_samples(ax)
             rows = np.arange(len(errors))
-            ax.hlines(rows, *errors.T, CLOUD, lw=3)
+            ax.hlines(rows, errors[:, 0], errors[:, 1], CLOUD, lw=3)
             ax.plot(nothing, rows, "|", color=INK, ms=18, mew=2)
             ax.plot(errors[:, 0], rows, "o", color=BLUE, mfc=PAPER, ms=12, mew=3)
             ax.plot(errors[:, 1], rows, "o", color=ORANGE, ms=14)

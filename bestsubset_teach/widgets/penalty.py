@@ -156,7 +156,7 @@ class Penalty(Demonstration):
         return "{:,.8g} + {:,.8g} = {:,.8g}".format(*np.round(parts, 1) + 0.0)
 
     def _backdrop(self, ax: Axes, strip: Axes) -> None:
-        places = np.arange(len(self.rows))
+        places = range(len(self.rows))
         dearest = (self.misfit + DEAREST * self.parameters).max()
         ax.set_xlim(
             theme.padded(self.misfit.min(), dearest, 0.12, 0.15 + 0.1 * np.log10(abs(dearest) + 1))
@@ -177,7 +177,7 @@ class Penalty(Demonstration):
                 strip.plot([cost, cost], [1, 1.15], color=MUTED, lw=1.5, clip_on=False)
 
     def _overlay(self, ax: Axes, strip: Axes) -> None:
-        places, size = np.arange(len(self.rows)), self._text_size()
+        places, size = range(len(self.rows)), self._text_size()
         ax.hlines(places, self.misfit, self.totals, ORANGE, lw=size)
         ax.axvline(self.totals[self.winner], color=BLUE, lw=1.5, ls="--")
         ax.plot(self.totals[self.winner], self.winner, **STAR)

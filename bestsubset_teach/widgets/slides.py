@@ -2,12 +2,38 @@
 
 from collections.abc import Callable, Mapping
 
+import anywidget
 import ipywidgets as ui
 
 from .base import Widget, styled
 from .markup import tag
 
 Slide = tuple[str, Callable[[], ui.Widget]]
+
+
+class Fit(anywidget.AnyWidget):
+    """Shrinks a slide that is too tall for the window. Its height follows its width."""
+
+    _esm = """
+    const SMALLEST = 720; // pixels of width, below which the type stops shrinking
+
+    function render({ el }) {
+      function fit() {
+        const slide = el.closest(".bt-slides");
+        if (!slide?.offsetWidth) return;
+        const shape = Math.min(16 / 9, slide.offsetWidth / slide.offsetHeight);
+        const width = Math.max(SMALLEST, 0.995 * innerHeight * shape);
+        // Ignoring small gains stops it from flickering between two sizes.
+        if (slide.offsetHeight > innerHeight || width > 1.02 * slide.offsetWidth)
+          slide.style.setProperty("--bt-widest", `${width}px`);
+      }
+      const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+      observer.observe(el);
+      addEventListener("resize", fit);
+      return () => removeEventListener("resize", fit);
+    }
+    export default { render };
+    """
 
 
 class Slides(Widget):
@@ -26,6 +52,7 @@ class Slides(Widget):
         self.question = styled(ui.HTML(), "question")
         self.stage = ui.VBox()
         self.lay_out(self.tabs, self.question, self.stage)
+        self.children += (styled(Fit(), "fit"),)
         styled(self, "slides")
         self.refresh()
 

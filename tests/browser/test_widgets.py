@@ -74,7 +74,7 @@ def use_paths(widget):
 
 def use_noise(widget):
     click(widget, "New sample")
-    expect(widget.get_by_role("img")).to_contain_text("Sample 2")
+    expect(widget.get_by_role("img", name="2 samples")).to_contain_text("Sample 2")
     click(widget, "Prediction error")
     says(widget, "rows that the search never saw")
 
@@ -94,9 +94,12 @@ bt.explore(bt.all_subsets("y ~ .", odd), terms=["<b>x</b>", "$cost_$"])
 """
 
 
-def test_every_widget_in_jupyterlab(run_cells):
+def test_every_widget_and_one_plot_after_another_in_jupyterlab(run_cells):
     cells = [cell for cell, _ in TOUR.values()]
-    notebook = run_cells("import bestsubset_teach as bt", *cells, ODD_NAMES)
+    plots = [f'bt.plots.{name}(bt.all_subsets("y ~ .", odd))' for name in ("cp", "grid")]
+    notebook = run_cells("import bestsubset_teach as bt", *cells, ODD_NAMES, *plots)
+    for plot in ("plots.cp", "plots.grid"):
+        expect(notebook.output(plot).locator("img")).to_have_count(1)
     for number, (_, use) in enumerate(TOUR.values(), 1):
         use(notebook.output(number))
     expect(notebook.page.locator(".bt-problem [role=alert]")).to_have_count(0)
@@ -115,9 +118,14 @@ def test_every_widget_in_jupyterlab(run_cells):
 
 
 def test_every_widget_in_the_lecture_fits_a_projector(page, lecture_url):
-    def fits():
-        box = page.locator(".bt-slides").bounding_box()
-        return box["y"] + box["height"] <= 720 and box["x"] + box["width"] <= 1280
+    def fits(least_width):
+        """Wait for a slide of at least this width to need no scrolling."""
+        page.wait_for_function(
+            """least => { const box = document.querySelector('.bt-slides').getBoundingClientRect();
+                return box.bottom <= 720 && box.right <= 1280 && box.width >= least }""",
+            arg=least_width,
+            timeout=10_000,
+        )
 
     page.goto(lecture_url)
     tabs, widget = page.locator(".bt-tabs"), page.locator(".bt-slides .bt-widget").first
@@ -127,10 +135,10 @@ def test_every_widget_in_the_lecture_fits_a_projector(page, lecture_url):
         if before:
             before.wait_for_element_state("hidden")
         use(widget)
-        assert fits(), name
+        fits(1260)
     click(tabs, "Your data")
     click(widget, "Search")
     says(widget, "rank 1 of")
-    assert fits()
+    fits(1100)
     expect(page.get_by_role("heading")).to_contain_text("?")
     expect(page.get_by_text("import bestsubset_teach")).to_have_count(0)
