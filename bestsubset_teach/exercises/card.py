@@ -13,7 +13,10 @@ from .messages import Message
 STYLE = """<style>
 .bt-card .widget-html-content {font-size: var(--jp-content-font-size1, 14px); min-width: 0}
 .bt-card .bt-option {white-space: normal; text-align: left; line-height: 1.4; padding: 6px 10px;
-  font-size: var(--jp-content-font-size1, 14px); max-width: 53.8em; box-sizing: border-box}
+  font-size: var(--jp-content-font-size1, 14px); max-width: 54em; box-sizing: border-box;
+  background: none; border: 1px solid #8888; border-radius: 6px}
+.bt-card table {border-collapse: collapse}
+.bt-card th, .bt-card td {padding: 0.15em 0.7em; border-bottom: 1px solid #8884}
 </style>"""
 
 

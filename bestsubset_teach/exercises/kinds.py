@@ -75,7 +75,7 @@ class Number(Exercise):
 class Terms(Exercise):
     """The answer is a model: some of the `candidates`, in any order and letter case."""
 
-    wanted = 'the terms in quotes, like `"x1 + x2"`'
+    wanted = "the terms, joined by `+` and inside one pair of quotes"
 
     def __init__(
         self,
@@ -117,7 +117,7 @@ class Choice(Exercise):
     def options(self) -> dict[str, str]:
         """The options by letter. The order is the same on every machine and in every run."""
         texts = [self.answer, *self.mistakes]
-        texts.sort(key=lambda text: sha256(f"{text}{self.question}".encode()).digest())
+        texts.sort(key=lambda text: sha256(f"{self.question} {text}".encode()).digest())
         return dict(zip(ascii_lowercase, texts))
 
     def answer_code(self, variable: str) -> str:
@@ -156,7 +156,7 @@ class Function(Exercise):
     Each mistake is a function too, and is recognised by returning what the learner's does.
     """
 
-    wanted = "the body of the function"
+    wanted = "what the function should return"
 
     def __init__(
         self,
@@ -243,7 +243,7 @@ class Open(Exercise):
     finds "ties"). Finding words is not marking, and the feedback says so.
     """
 
-    wanted = "two or three sentences, in quotes"
+    wanted = "two or three sentences"
 
     def __init__(
         self,
@@ -264,7 +264,7 @@ class Open(Exercise):
 
     def _read(self, answer: object) -> str:
         if not isinstance(answer, str) or len(answer.split()) < 6:
-            raise InputError(f"Write {self.wanted}. Then you will see a model answer.")
+            raise InputError(f"Write {self.wanted}, in quotes. Then you will see a model answer.")
         return answer
 
     def _matches(self, given: str, known: Any) -> bool:

@@ -47,7 +47,7 @@ class Message:
 
     def _repr_html_(self) -> str:
         style = (
-            f"border-left:4px solid {self.colour};background:rgba(128,128,128,0.08);"
+            f"border-left:4px solid {self.colour};background:{self.colour}14;"
             "padding:0.5em 0.9em;max-width:52em;line-height:1.5"
         )
         body = "".join(as_html(part) for part in self.parts if part is not None)

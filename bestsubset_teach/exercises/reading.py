@@ -21,7 +21,9 @@ NO_TERMS = {"", "1", "none", "null", "intercept", "interceptonly", "(intercepton
 def is_blank(answer: object) -> bool:
     if isinstance(answer, list | tuple) and len(answer) == 1:
         answer = answer[0]
-    return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip(". …"))
+    return (
+        answer is None or answer is ... or (isinstance(answer, str) and not answer.strip(". …\n"))
+    )
 
 
 def described(answer: object) -> str:
@@ -68,7 +70,7 @@ def number_in(text: str) -> float:
 def read_terms(answer: object, candidates: Sequence[str]) -> tuple[str, ...]:
     """The candidates named by "age + sex", ["Sex", "age"] or a Model, in the candidates' order."""
     if isinstance(answer, type):
-        raise InputError('Name the terms in quotes, like "x1 + x2".')
+        raise InputError('Name the terms in quotes, like "this + that".')
     if not isinstance(answer, COLLECTIONS):
         if hasattr(answer, "leaps_table"):
             raise InputError("That is the whole search. Pick one model from it, with `.best(...)`.")
@@ -77,7 +79,9 @@ def read_terms(answer: object, candidates: Sequence[str]) -> tuple[str, ...]:
     named = set()
     for item in items_of(answer):
         if not isinstance(item, str):
-            raise InputError(f'Name the terms in quotes, like "x1 + x2", not {described(item)}.')
+            raise InputError(
+                f'Name the terms in quotes, like "this + that", not {described(item)}.'
+            )
         for name in [item] if item in candidates else map(str.strip, names_in(item, known)):
             term = name if name in candidates else known.get(spelling(name))
             if term is None and spelling(name) not in NO_TERMS:

@@ -19,7 +19,7 @@ def test_every_button_answers_and_cards_share_nothing():
 
 
 def test_without_a_kernel_the_question_and_options_show_but_not_the_answer():
-    exercise = bt.exercise("why-not-r2")
+    exercise = bt.exercise("largest-r2")
     shown = exercise._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in shown
     for form in ("text/plain", "text/html"):

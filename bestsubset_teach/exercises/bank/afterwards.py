@@ -120,8 +120,7 @@ def validate_what() -> Choice:
 @listed
 def folds_disagree() -> Choice:
     return Choice(
-        "In a cross-validation like this one, the folds choose different models. What does that "
-        "mean?",
+        "In cross-validation, the folds often choose different models. What does that mean?",
         "The error estimate stands, but the choice of terms is unstable.",
         mistakes={
             "The validation failed, and has to be run again with a new seed.": "It tests the "

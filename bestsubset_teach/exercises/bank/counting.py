@@ -93,7 +93,10 @@ def hierarchy_excluded() -> Choice:
 @listed
 def write_strong_count() -> Function:
     def strong_count(m: int) -> int:
-        return sum(comb(m, j) * 2 ** comb(j, 2) for j in range(m + 1))
+        total = 0
+        for j in range(m + 1):
+            total += comb(m, j) * 2 ** comb(j, 2)
+        return total
 
     def summed(m: int, sizes: range) -> int:
         return sum(comb(m, j) * 2 ** comb(j, 2) for j in sizes)

@@ -71,15 +71,15 @@ def piq_best_bic() -> Terms:
 
 
 @listed
-def why_not_r2() -> Choice:
+def largest_r2() -> Choice:
     return Choice(
         "The full model has the largest R². What does that tell you about Weight?",
         "Nothing: adding a term can never lower R².",
         mistakes={
             "Weight helps to predict PIQ, if only slightly.": "A column of random numbers would "
             "also have nudged R² up. A rise that is bound to happen is not evidence.",
-            "Weight belongs in the final model.": "By that rule you would keep every predictor in "
-            "every study, because the full model always has the largest R².",
+            "Weight has earned its place in the final model.": "By that rule you would keep every "
+            "predictor in every study: the full model always has the largest R².",
             "Weight is strongly correlated with the other two.": "It is, but R² did not tell you: "
             "the full model would have had the largest R² either way.",
         },

@@ -102,7 +102,7 @@ def bic_table(draw: Draw) -> Terms:
 def within_two() -> Choice:
     return Choice(
         "A + B + C is only one AIC point behind A + B. Is that evidence that C matters?",
-        "No: a useless term also costs at most 2.",
+        "No: pure noise would be within 2 as well.",
         mistakes={
             "Yes: models within 2 of the best are well supported.": "Ask where that support comes "
             "from. Add a column of noise to A + B. The fit cannot get worse, so how far can AIC "
@@ -145,14 +145,14 @@ def count_parameters(draw: Draw) -> Number:
 def aic_comparable() -> Choice:
     return Choice(
         "Which pair of models can you compare by the AICs that a program prints?",
-        "FEV ~ age and FEV ~ height + sex, on the same children.",
+        "FEV ~ age and FEV ~ height, on the same children.",
         mistakes={
             "FEV ~ age and log(FEV) ~ age, on the same children.": "One likelihood is a density "
             "for litres, the other for log litres. They are in different units.",
             "FEV ~ age on everyone, and FEV ~ height on those measured.": "A log-likelihood is a "
             "sum over rows. Change the rows and you change the sum, whatever the model.",
-            "None of these: one model has to be nested in the other.": "That is a condition for "
-            "the F test and the likelihood-ratio test. AIC does not need it.",
+            "None of these: one model has to contain all the other's terms.": "Nesting is a "
+            "condition for the F test and the likelihood-ratio test. AIC does not need it.",
         },
         hints=["Both likelihoods must describe exactly the same numbers."],
         working="Same rows and same response are what AIC needs. The terms may be quite different.",

@@ -31,7 +31,7 @@ def pick_family() -> Choice:
 
 
 @listed
-def spot_the_leak() -> Choice:
+def splendid_fit() -> Choice:
     return Choice(
         "You want to predict PIQ for people who have not sat an IQ test. Why is this splendid fit "
         "useless?",
@@ -39,12 +39,12 @@ def spot_the_leak() -> Choice:
         mistakes={
             "Its R² is so high that it must be overfitted.": "It would do as well on new students, "
             "if you had their FSIQ. But where would you get that?",
-            "It has left out MRI_Count, which we know matters.": "That is a symptom. Ask why the "
+            "It has left out Height, which we know matters.": "That is a symptom. Ask why the "
             "IQ columns leave so little for anything else to explain.",
             "BIC was the wrong criterion to use.": "Every criterion would fall for this. The fault "
             "is in the list of candidates.",
         },
-        hints=["Read what each column means. Which would you know before the test?"],
+        hints=['Run `bt.describe("brain_size")`. Which columns would you know before the test?'],
         working="Full-scale IQ combines the verbal and performance tests, so FSIQ and VIQ together "
         "give the answer away. No criterion can see that. Only you can.",
     )
@@ -124,7 +124,7 @@ def too_many_terms() -> Choice:
     return Choice(
         "A logistic search of 35 terms is refused as too long. Which way out, honestly reported, "
         "still gives a guaranteed best within a family stated in advance?",
-        "Set max_size=3, and search all of those models.",
+        "Search every model of up to three terms.",
         mistakes={
             "Run stepwise in both directions until it stops.": "That is a reasonable heuristic, "
             "but it guarantees only that no single move helps.",
