@@ -22,7 +22,7 @@ SCENES = {  # the cell, and the buttons to click
     "hierarchy": ("bt.widgets.hierarchy()", ["Strong"]),
     "cost": ("bt.widgets.cost()", ["Run every model", "Run with pruning"]),
     "paths": ("bt.widgets.paths()", ["Next"] * 4),
-    "noise": ("bt.widgets.noise()", ["New sample"] * 5),
+    "noise": ("bt.widgets.noise()", ["New sample"] * 3),
     "workbench": ("bt.widgets.workbench()", []),
     "hitters-dark": (f'bt.explore({HITTERS}, terms="Hits + Walks + Years")', []),
 }
@@ -45,7 +45,7 @@ plt.show()
 def save(name: str, png: bytes) -> None:
     """With a palette, a picture takes a third of the space."""
     picture = Image.open(io.BytesIO(png)).convert("RGB")
-    small = picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     small.save(IMAGES / f"{name}.png", optimize=True)
 
 
@@ -64,6 +64,7 @@ def main() -> None:
                 for label in buttons:
                     widget.get_by_role("button", name=label, exact=True).click()
                     notebook.value("None")  # waits for the kernel
+                    assert not widget.get_by_role("alert").count(), name
                 page.mouse.move(0, 0)
                 page.wait_for_timeout(500)
                 save(name, widget.screenshot())

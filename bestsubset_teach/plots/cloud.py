@@ -16,7 +16,6 @@ from .theme import (
     MUTED,
     PAPER,
     STAR,
-    Style,
     name_axes,
     number_axis,
     padded,
@@ -37,6 +36,7 @@ class Cloud:
         self.criterion = CRITERIA[choice("criterion", criterion, CRITERIA)]
         self.scores = result.scores(self.criterion.name)
         self.groups = result.ks if by_k else result.sizes
+        self.group = "k" if by_k else "size"
         self.across = "Coefficients, k" if by_k else "Number of terms"
         self.unscored = np.isnan(self.scores)
         self.best: Model | None = None
@@ -94,21 +94,40 @@ class Cloud:
             ax.plot(x, y, "o", ms=size, color=CLOUD, mew=0)
         else:  # one path of tiny strokes is many times quicker to draw than as many markers
             strokes = np.column_stack([x, x + 1e-4, x * np.nan]).ravel()
-            ax.plot(strokes, y.repeat(3), lw=size, color=CLOUD, solid_capstyle="round", snap=False)
+            ax.plot(
+                strokes,
+                y.repeat(3),
+                lw=size,
+                color=CLOUD,
+                alpha=0.7,
+                solid_capstyle="round",
+                snap=False,
+            )
 
-        key: Style = {"color": MUTED, "size": 11, "transform": ax.transAxes}
+        key = []
         if len(doubtful := rows[(statuses != "ok") & ~unscored]):
             ax.plot(self.x[doubtful], self.y[doubtful], "^", ms=size, color=INK, mfc=PAPER)
-            kinds = " or ".join(sorted(set(self.result.statuses[doubtful])))
-            ax.text(1, 0.98, f"△ {kinds}", ha="right", **key)
+            key.append("△ " + " or ".join(sorted(set(self.result.statuses[doubtful]))))
         if len(failed := rows[unscored]):
             ax.plot(self.x[failed], self.y[failed], "x", ms=size, color=INK)
-            ax.text(0.02, 0.98, "× no score", **key)
+            key.append("× no score")
+        if key:
+            ax.text(
+                1, 1.01, "   ".join(key), ha="right", color=MUTED, size=11, transform=ax.transAxes
+            )
 
     def draw_best(self, ax: Axes, label: str = "best") -> None:
         """Join up the best of each group, and star the best of all."""
         line = self.x[self.leaders], self.y[self.leaders]
         ax.plot(*line, "-o", color=BLUE, lw=2, ms=9 if len(self.leaders) < 8 else 6, zorder=3)
+        ax.text(
+            0.02,
+            1.01,
+            f"● best {'' if self.result.keeps_all else 'kept '}of each {self.group}",
+            color=BLUE,
+            size=11,
+            transform=ax.transAxes,
+        )
         if self.best:
             at = self.x[self.best.row], self.y[self.best.row]
             ax.plot(*at, **STAR)

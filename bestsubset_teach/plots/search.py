@@ -98,5 +98,5 @@ def _draw(cloud: Cloud, ax: Axes | None) -> Axes:
     cloud.draw_models(ax)
     cloud.draw_best(ax, shorten(cloud.result.best(cloud.criterion.name).label, 48))
     which = "" if cloud.result.keeps_all else f" kept by a {cloud.result.guarantee} search"
-    ax.set_title(f"{counted(len(cloud.x), 'model')}{which}")
+    ax.set_title(f"{counted(len(cloud.x), 'model')}{which}", pad=22)
     return ax

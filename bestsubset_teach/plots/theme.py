@@ -80,7 +80,7 @@ def write(
 ) -> None:
     """Put `text`, as typed, `shift` points from the data point `at`; with `halo`, on a blank."""
     if halo:
-        style["bbox"] = {"fc": PAPER, "lw": 0, "pad": 0, "alpha": 0.85}
+        style["bbox"] = {"fc": PAPER, "lw": 0, "pad": 1, "alpha": 0.9}
     style = {"ha": "center", "va": "center", "zorder": 7, **style}
     moved = ax.transData + ScaledTranslation(
         shift[0] / 72, shift[1] / 72, ax.figure.dpi_scale_trans

@@ -18,7 +18,6 @@ from .samples import simulate
 
 MOST_TERMS = 50
 ROWS = 500
-PATIENCE = 45  # seconds: the longest search that a button starts
 YEAR = 365.25 * 86400
 LANDMARKS = {
     "1 millisecond": 1e-3,
@@ -78,7 +77,7 @@ class Cost(Demonstration):
         self.timings.value = note(f"Searching {counted(2**terms, 'model')}…")
         start = time.perf_counter()
         try:
-            result = best_subsets("y ~ .", data, criterion="bic", prune=prune, time_limit=PATIENCE)
+            result = best_subsets("y ~ .", data, criterion="bic", prune=prune)
         except InputError as refusal:  # its ways out are keywords, which this widget lacks
             estimate = str(refusal).partition(", and ")[0]
             raise InputError(f"{estimate}. Choose fewer terms, or run with pruning.") from refusal

@@ -136,7 +136,7 @@ class Noise(Demonstration):
             f"{CRITERIA[self.criterion].label} picks ",
             best(counted(sample.winner.size, "term")),
             ", and ",
-            yours(f"{significant} {'has' if significant == 1 else 'have'} p < {LEVEL}"),
+            yours(f"{significant or 'none'} {'have' if significant > 1 else 'has'} p < {LEVEL}"),
             f". {self._truth()}",
         )
         rows = [

@@ -156,6 +156,8 @@ def _starred(
         [*("*" if present else "" for present in cloud.result.included[row]), *ending]
         for row, ending in zip(rows, endings)
     ]
+    if 0 in rows and cloud.groups[0] == 0:
+        cells[rows.index(0)][0] = tag("span", "no terms", kind="note")
     marked = rows.index(mine) if mine in rows else None
     kind = "stars" + " upright" * wide + " small" * (len(terms) > 10)
     return table([*names, cloud.criterion.label, "Best by"], cells, marked, kind)

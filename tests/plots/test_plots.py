@@ -31,7 +31,7 @@ def test_criterion_shows_every_model_and_joins_the_best_of_each_size(result, ax,
     best = result.table.groupby("size")[name].agg(pick)
     assert line.get_xydata().tolist() == [[size, score] for size, score in best.items()]
     assert (
-        star.get_ydata() == [best.agg(pick)] and ax.texts[0].get_text() == result.best(name).label
+        star.get_ydata() == [best.agg(pick)] and ax.texts[-1].get_text() == result.best(name).label
     )
 
 

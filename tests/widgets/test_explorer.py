@@ -130,7 +130,7 @@ def test_a_separated_model_is_marked_with_its_reason():
 def test_failed_fits_and_undefined_criteria_are_explained_under_every_control():
     explorer = bt.explore(bt.all_subsets("y ~ .", bt.load("cement").head(5)), terms="x1+x2+x3+x4")
     assert "no BIC" in text(explorer.headline) and "Saturated." in text(explorer.footer)
-    assert "× no score" in drawn_text(explorer)
+    assert "× no score" in " ".join(drawn_text(explorer))
     explorer.terms = "x1"
     assert "of the 15 scored" in text(explorer.headline)
     explorer.criterion = "cp"

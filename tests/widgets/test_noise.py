@@ -12,7 +12,10 @@ def test_new_samples_have_new_winners_whose_p_values_look_convincing():
         sample = widget.samples[0]
         terms = bt.best_subsets("y ~ .", sample.data).best("aic").terms
         p_values = smf.ols("y ~ " + " + ".join(["1", *terms]), sample.data).fit().pvalues[1:]
-        assert numbers(text(widget.headline))[:2] == [len(terms), (p_values < 0.05).sum()]
+        assert numbers(text(widget.headline).replace("none", "0"))[:2] == [
+            len(terms),
+            (p_values < 0.05).sum(),
+        ]
         listed = {name: numbers(p)[0] for name, p in cells(widget.panel)[0]}
         assert listed == pytest.approx(dict(p_values), abs=0.001)
         winners.add(terms)
