@@ -24,7 +24,7 @@ UNITS = {
 def duration(seconds: float) -> str:
     """A time in the unit that a person would use: '249 days'."""
     if seconds == inf:
-        return "more than 1e+300 years"
+        return "1e+300 years or more"
     unit = next((unit for unit, length in UNITS.items() if seconds >= length), "microsecond")
     amount = seconds / UNITS[unit]
     text = f"{amount:,.0f}" if 10 <= amount < 1e9 else f"{amount:.2g}"

@@ -85,6 +85,8 @@ class Design:
 
     def new_rows(self, data: object, model: Bools) -> tuple[Floats, Floats, Bools, pd.Index]:
         """A model's columns and offset on the complete rows of new data, and which those are."""
+        if isinstance(data, pd.Series | dict) and all(np.ndim(x) == 0 for _, x in data.items()):
+            data = pd.DataFrame([data])  # a single row
         table = as_table(data)
         terms = [term for term, included in zip(self.terms, model) if included]
         used = {v for term in terms for v in term} | ({self.offset} if self.offset else set())
@@ -142,6 +144,8 @@ def build_design(
     y = read_response(encoded[parsed.response], family, w, index, notes)
     terms = [tuple(encoded[variable] for variable in term) for term in parsed.terms]
     X, owner = _columns(terms, n)
+    _check_magnitudes(y[:, None], [parsed.response.name])
+    _check_magnitudes(X, [":".join(v.name for v in terms[term]) for term in owner])
     rows = Rows(X, y, w, numbers(shift, "offset") if shift else np.zeros(n))
     return Design(
         parsed.response.name, family, terms, rows, owner, weight, shift,
@@ -173,6 +177,16 @@ def _columns(terms: list[tuple[Encoded, ...]], n: int) -> tuple[Floats, Ints]:
     for term, width, end in zip(terms, widths, np.cumsum(widths)):
         X[:, end - width : end] = _interact([variable.values for variable in term])
     return X, np.repeat(np.arange(len(terms)), widths)
+
+
+def _check_magnitudes(X: Floats, names: list[str]) -> None:
+    """Squares of these would overflow, or vanish."""
+    largest = np.maximum(X.max(axis=0), -X.min(axis=0))
+    for column in np.flatnonzero((largest > 1e100) | ((largest > 0) & (largest < 1e-100))):
+        raise InputError(
+            f"{names[column]} reaches {largest[column]:.3g} in size. Change its units, so that "
+            "this is between 1e-100 and 1e100."
+        )
 
 
 def _interact(blocks: list[Floats]) -> Floats:

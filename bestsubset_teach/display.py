@@ -8,6 +8,8 @@ from textwrap import fill
 import numpy as np
 import pandas as pd
 
+MOST_ROWS = 128
+
 
 def label(terms: Iterable[str]) -> str:
     """A model's name."""
@@ -59,8 +61,12 @@ class Sheet:
             return []
         return [
             ([str(name), *_cells(column)], all(isinstance(x, int | float) for x in column))
-            for name, column in self.table.items()
+            for name, column in self.table.head(MOST_ROWS).items()
         ]
+
+    def _notes(self) -> list[str]:
+        cut = f"The first {MOST_ROWS} of {len(self):,} rows are shown; .table has them all."
+        return [cut] * (len(self) > MOST_ROWS) + list(self.notes)
 
     def __repr__(self) -> str:
         padded = []
@@ -68,7 +74,7 @@ class Sheet:
             width = max(map(len, cells))
             padded.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
         table = "\n".join("  ".join(row).rstrip() for row in zip(*padded))
-        notes = "\n".join(fill(note, 100, break_on_hyphens=False) for note in self.notes)
+        notes = "\n".join(fill(note, 100, break_on_hyphens=False) for note in self._notes())
         return "\n\n".join(filter(None, [fill(self.title, 100), table, notes]))
 
     def _repr_html_(self) -> str:
@@ -84,7 +90,7 @@ class Sheet:
             f'<table style="margin-left:0"><thead>{rows[0]}</thead>'
             f"<tbody>{''.join(rows[1:])}</tbody></table>"
         )
-        notes = "".join(f'<p style="margin:0.3em 0">{escape(note)}</p>' for note in self.notes)
+        notes = "".join(f'<p style="margin:0.3em 0">{escape(note)}</p>' for note in self._notes())
         title = self.title and f"<p><b>{escape(self.title)}</b></p>"
         # The classes stop MathJax from reading dollar signs in a column's name as mathematics.
         return (

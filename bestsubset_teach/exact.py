@@ -23,7 +23,7 @@ def find_winners(
 ) -> tuple[Fits, Scope]:
     """The `nbest` best models by a criterion, or for each k, with their ties."""
     fitter, space = problem.fitter, problem.space
-    problem.refuse_exact(fitter.full)
+    problem.refuse_exact()
     extra = criterion.needs if criterion else None
     unit = fitter.triangle.tss if problem.linear else 1
     penalty = _penalty(problem, criterion, unit) if criterion else None
@@ -66,7 +66,8 @@ def _why_unbounded(problem: Problem) -> str:
     if full.failed[0]:
         return "Pruning needs more rows than the model with all terms has coefficients. "
     if full.status[0] == ALIASED:
-        return f"Pruning needs independent columns. {explain_status(problem, full.models[0], 'aliased')} "
+        dependency = explain_status(problem, full.models[0], "aliased")
+        return f"Pruning needs independent columns. {dependency} "
     return "Pruning has no bound for this criterion. "
 
 

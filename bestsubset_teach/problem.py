@@ -18,7 +18,10 @@ from .fitting.fits import EXACT, Block, Fits, concatenate
 from .running import Job, Settings, run, too_long
 from .space import ModelSpace
 
-SMALLER = "Make the family smaller, with fewer terms, max_size= or required=; or use stepwise"
+SMALLER = (
+    "You can make the family smaller, with fewer terms, max_size= or required=; "
+    "or use stepwise, which is heuristic"
+)
 
 
 class ExactFit(InputError):
@@ -91,7 +94,7 @@ class Problem:
         fit: Callable[[Block], Fits] | None = None,
     ) -> Iterator[Fits]:
         """Fit the blocks, with "press" or "cv" if `extra` names it."""
-        self.refuse_exact(self.fitter.full)
+        self.refuse_exact()
         what = f"{CRITERIA[extra].label} of" if extra else "Fitting"
         what += f" {counted(n_models, 'model')}"
         results = run(self.jobs(blocks, extra, fit), what, self.settings, self.too_slow)
@@ -111,14 +114,14 @@ class Problem:
     def fit_these(self, models: Models, extra: str | None = None) -> Fits:
         """Fit the listed models."""
         columns = int((models @ self.fitter.widths).max())
-        step = self.fitter.heads_per_block(columns, 0, extra)
+        step = self.fitter.heads_per_block(columns, 0, extra) if len(models) > 1 else 1
         pieces = [models[i : i + step] for i in range(0, len(models), step)]
         blocks = [(Block(piece), len(piece) / len(models)) for piece in pieces]
         unlimited = replace(self, settings=replace(self.settings, time_limit=None))
         return concatenate(unlimited.evaluate(blocks, len(models), extra))
 
     def too_slow(self, seconds: float) -> InputError:
-        ways_out = f"{self.advice}{SMALLER}, which is heuristic. To wait, pass time_limit=None."
+        ways_out = f"{self.advice}{SMALLER}. To wait, pass time_limit=None."
         limit = f"the time limit is {self.settings.time_limit:g} seconds"
         return too_long(self.space.count(), seconds, self.settings, limit, ways_out)
 
@@ -130,7 +133,11 @@ class Problem:
             model[term] = self.fitter.fit_one(model).status[0] != status
         return model
 
-    def refuse_exact(self, fits: Fits) -> None:
+    def refuse_exact(self, fits: Fits | None = None) -> None:
+        """Stop if one of these models, or by default the full model, fits exactly."""
+        if not self.linear:
+            return
+        fits = self.fitter.full if fits is None else fits
         exact = np.flatnonzero(fits.status == EXACT)
         if len(exact):
             terms = listing(self.space.names(self.culprits(fits.models[exact[0]], EXACT)))

@@ -50,7 +50,7 @@ def reselect(problem: Problem, name: str, samples: Sequence[Sample], what: str) 
     criterion = find_criterion(name)
     if criterion.needs != "cv":
         problem.criterion(name)
-    problem.refuse_exact(problem.fitter.full)
+    problem.refuse_exact()
     repeats = len(samples)
 
     def too_slow(seconds: float) -> InputError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 from numbers import Integral, Real
 from time import perf_counter
 from typing import Any, TypeVar
@@ -68,13 +69,16 @@ class Trial:
             self.results.append(work())
             self.done += share
             marks.append((perf_counter(), self.done))
-            if marks[-1][0] - marks[0][0] > TRIAL and len(marks) > 2:
+            elapsed = marks[-1][0] - marks[0][0]
+            if elapsed > TRIAL and len(marks) > 2:
                 marks.pop(0)  # the first job also paid for warming up
+                break
+            if elapsed > TRIAL and self.done < 1e-6:  # hopeless, warm or cold
                 break
         else:
             self.finished = True
-        self.elapsed = marks[-1][0] - marks[0][0]
-        self.seconds = self.elapsed / max(marks[-1][1] - marks[0][1], 1e-300)
+        elapsed, share = marks[-1][0] - marks[0][0], marks[-1][1] - marks[0][1]
+        self.seconds = elapsed / share if share else inf
 
 
 def too_long(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .arrays import Terms
 from .criteria import CRITERIA, Criterion
-from .display import Sheet, label, number
+from .display import MOST_ROWS, Sheet, label, number
 from .errors import InputError, counted, listing
 from .explanations import convention
 
@@ -58,7 +58,8 @@ def leaps_table(result: "Result", nbest: int) -> Sheet:
     ]
     if not result.space.required and not result.space.min_size:
         notes.append(f"The intercept-only model is left out. Its BIC is {number(np.log(n))}.")
-    return Sheet(f"The best {counted(nbest, 'model')} of each size", table, notes + _caveat(result))
+    models = counted(nbest, "model") if nbest > 1 else "model"
+    return Sheet(f"The best {models} of each size", table, notes + _caveat(result))
 
 
 def cp_rule(result: "Result", slack: float) -> Sheet:
@@ -103,11 +104,15 @@ def working(result: "Result", criterion: Criterion) -> Sheet:
             f"This table is for aic, aicc and bic. For {criterion.label}, ask one model: "
             f"result.best({criterion.name!r}).working({criterion.name!r})."
         )
-    loglik, scores = result.scores("loglik"), result.scores(criterion.name)
+    rows, notes = np.arange(len(result.ks)), [convention(result._constants.linear)]
+    if len(rows) > MOST_ROWS:
+        rows = result.ranked(criterion.name, top=MOST_ROWS)
+        notes.insert(0, f"These are the best {len(rows)} models of {len(result.ks):,}.")
+    loglik, scores = result.scores("loglik")[rows], result.scores(criterion.name)[rows]
     table = pd.DataFrame(
         {
-            "terms": [result.space.names(model) for model in result.included],
-            "K": result.n_parameters,
+            "terms": [result.space.names(model) for model in result.included[rows]],
+            "K": result.n_parameters[rows],
             "loglik": loglik,
             "working": [
                 f"{number(-2 * value)} + {number(round(score + 2 * value, 8))}"
@@ -116,8 +121,7 @@ def working(result: "Result", criterion: Criterion) -> Sheet:
             criterion.name: scores,
         }
     )
-    notes = [convention(result._constants.linear), *_caveat(result)]
-    return Sheet(f"{criterion.label} = {criterion.formula}", table, notes)
+    return Sheet(f"{criterion.label} = {criterion.formula}", table, notes + _caveat(result))
 
 
 def path(result: "Result", steps: Sequence[Terms], criterion: Criterion) -> pd.DataFrame:

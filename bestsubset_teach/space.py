@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from .arrays import Bools, Models, Terms
+from .arrays import Bools, Ints, Models, Terms
 from .counting import count_models
 from .display import Sheet, Shown
 from .errors import InputError, big, choice, counted, listing, whole_number
@@ -152,26 +152,33 @@ class ModelSpace(Shown):
         # No model may step over a forced term: from place i, it can reach up to reach[i].
         stops = np.append(np.flatnonzero(self.forced[order]), p)
         reach = stops[np.searchsorted(stops, np.arange(p + 1))]
+        dependent = [(place, term) for place, term in enumerate(self.order) if self.parents[term]]
 
-        def grow(models: Models, first: np.ndarray, to_add: int) -> Iterator[Models]:
-            """Add `to_add` terms to each model, from place `first` in the order onwards."""
-            if to_add == 0:
-                if (complete := reach[first] == p).any():
-                    yield models[complete]
-                return
+        def grow(models: Models, first: Ints, to_add: int) -> Iterator[tuple[Models, Ints]]:
+            """Add one term to each model, from place `first` on, leaving room for the rest."""
             last = np.minimum(reach[first], p - to_add)
             may_add = (first[:, None] <= places) & (places <= last[:, None])
-            for place, term in enumerate(self.order):
-                if self.parents[term]:
+            for place, term in dependent:
+                if may_add[:, place].any():
                     may_add[:, place] &= self._supported(models, term)
             rows, added = np.nonzero(may_add)
-            step = most if to_add == 1 else 4096
+            step = most if to_add == 1 else 1 + 2**20 // (p * to_add**2)  # which bounds the memory
             for i in range(0, len(rows), step):
                 grown, place_added = models[rows[i : i + step]], added[i : i + step]
                 grown[np.arange(len(grown)), order[place_added]] = True
-                yield from grow(grown, place_added + 1, to_add - 1)
+                yield grown, place_added + 1
 
-        return grow(np.zeros((1, p), bool), np.zeros(1, int), size)
+        # Depth first. Level i of the stack gives models with i terms.
+        stack: list[Iterator[tuple[Models, Ints]]] = [
+            iter([(np.zeros((1, p), bool), np.zeros(1, int))])
+        ]
+        while stack:
+            if (some := next(stack[-1], None)) is None:
+                stack.pop()
+            elif len(stack) <= size:
+                stack.append(grow(*some, size + 1 - len(stack)))
+            elif (complete := reach[some[1]] == p).any():
+                yield some[0][complete]
 
     def split(self, longest: int) -> tuple["ModelSpace", tuple[int, ...]]:
         """A space of heads, and a tail of up to `longest` terms, that together cover this one.
@@ -188,7 +195,10 @@ class ModelSpace(Shown):
                 min_size=max(0, self.min_size - length),
                 max_size=self.max_size,
             )
-            if heads.countable and heads.count() << length <= max(4 * self.count(), 256):
+            if not heads.countable:
+                continue
+            saves, cells = 2 * heads.count() <= self.count(), heads.count() << length
+            if cells <= 256 or (saves and cells <= 4 * self.count()):
                 return heads, tuple(self.order[p - length :])
         return self, ()
 

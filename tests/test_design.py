@@ -160,6 +160,7 @@ REFUSED = [
     ("y ~ .", lambda d: d.assign(who=[f"name {i}" for i in range(30)]), "who has 30 .* 'name 0'"),
     ("y ~ .", lambda d: d.assign(student_id=range(30)), "'student_id' looks like an identifier"),
     ("y ~ .", lambda d: d.set_axis(list("yaaf"), axis=1), "2 columns are called 'a'"),
+    ("y ~ .", lambda d: d.assign(a=d["a"] * 1e200), "a reaches .* Change its units"),
     ("y ~ .", lambda d: noise(5, 2001), "limit is 2,000"),
 ]
 
@@ -211,6 +212,12 @@ def test_the_natural_outcome_is_modelled_and_stated(no, yes, data):
     plain, result = (bt.all_subsets("b ~ a", d, family="binomial") for d in (data, coded))
     pd.testing.assert_frame_equal(result.model("a").coefficients, plain.model("a").coefficients)
     assert f"probability that b is {yes}." in result.report("aic")
+
+
+def test_predict_takes_a_single_row(data):
+    model = bt.all_subsets("y ~ .", data).model("a + f")
+    for row in (data.iloc[2], {"a": data["a"][2], "f": "high"}):
+        assert model.predict(row).tolist() == approx([model.predict(data)[2]])
 
 
 def test_predict_names_what_it_cannot_use(data):

@@ -103,6 +103,15 @@ def test_required_terms_are_in_every_model():
         result.model("x1")
 
 
+def test_long_tables_are_cut_short_and_say_so():
+    result = bt.all_subsets("y ~ .", noise(40, 9))
+    assert result.working("bic").table["terms"][0] == result.best("bic").terms
+    assert "best 128 models of 512" in str(result.working("bic"))
+    everything = result.leaps_table(nbest=200)
+    assert (len(everything), everything._repr_html_().count("<tr>")) == (511, 129)
+    assert "first 128 of 511 rows" in str(everything)
+
+
 def test_statsmodels_gets_the_rank_right_on_badly_scaled_columns():
     data = noise(30, 2, signal=2) * [1e-8, 1e8, 1]
     best = bt.all_subsets("y ~ .", data).best("r2")

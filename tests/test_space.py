@@ -52,6 +52,11 @@ def test_300_terms_are_counted_and_listed_lazily():
     assert list(islice(space, 3)) == [(), ("x0",), ("x1",)]
 
 
+def test_a_block_from_the_middle_of_a_vast_space():
+    block = next(bt.ModelSpace([f"x{i}" for i in range(2000)]).blocks(1500, most=10))
+    assert block.sum(axis=1).tolist() == [1500] * 10
+
+
 def test_a_tangled_hierarchy_says_so():
     space = bt.ModelSpace(":".join(c) for r in (1, 2, 3) for c in combinations("ABCDEFGHIJ", r))
     with pytest.raises(bt.InputError, match=r"too tangled.*2\^175"):

@@ -15,6 +15,7 @@ from .base import Fitter
 from .fits import NOT_CONVERGED, OK, SEPARATED, Block, Fits
 
 CELLS = 2**18  # numbers in one batch: about what the processor's cache holds
+MOST_SHARED = 60  # columns, beyond which their pairwise products cost more than they save
 INTERCEPT, PADDING = -2, -1  # the last rows of Z
 
 
@@ -39,7 +40,8 @@ class GLMFitter(Fitter):
         return Statistics(len(y), np.zeros(0, int), np.zeros(0), False, perfect)
 
     def heads_per_block(self, columns: int, tail: int, extra: str | None) -> int:
-        return max(8, min(320, 2**22 // (len(self.rows) * (columns + 1))))
+        least = 8 if len(self.owner) <= MOST_SHARED else 1
+        return max(least, min(320, 2**22 // (len(self.rows) * (columns + 1))))
 
     def fit(self, block: Block) -> Fits:
         found, k = self._solve(block.heads)
@@ -86,7 +88,7 @@ class GLMFitter(Fitter):
         """The maxima, with a coefficient for each row of Z, and each model's k."""
         columns = column_lists(models[:, self.owner])
         # Sharing does not pay for a lone model, or for small models among many columns.
-        few = len(self.owner) <= min(60, 20 + 2 * columns.shape[1])
+        few = len(self.owner) <= min(MOST_SHARED, 20 + 2 * columns.shape[1])
         if len(models) == 1 or not few or self._shared is None:
             return self._carefully(columns)
         with np.errstate(all="ignore"):

@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, Models
 from ..criteria import Statistics
 from ..design import Rows
-from ..kernels.linear import Batch, Products, Vectors, column_lists, every_subset
-from ..kernels.triangle import Triangle, upper
+from ..kernels.linear import Batch, Products, Vectors, column_lists, every_subset, rss_by_qr
+from ..kernels.triangle import ALIASED, Triangle, upper
 from .base import Fitter, Part
 from .fits import EXACT, OK, Block, Fits
 
 PERFECT = 1e-18  # an RSS below this share of the TSS is rounding error
+FEW = 100  # models, up to which fitting each alone is quicker, as well as more accurate
 PASSENGERS = 1024  # rows at a time for PRESS
 
 
@@ -27,11 +28,12 @@ class LinearFitter(Fitter):
 
     @cached_property
     def full(self) -> Fits:
-        R = self.triangle.R
-        if not self.triangle.full_rank:
+        """R's diagonal tells at once, unless some column depends on earlier ones."""
+        n, diagonal = len(self.rows), np.diag(self.triangle.R) ** 2
+        k = min(n, len(self.owner) + 1)
+        if (diagonal[: k - 1] < ALIASED).any():
             return super().full
-        everything = np.ones((1, len(self.widths)), bool)
-        return self._scaled(everything, np.array([len(R)]), R[-1:, -1] ** 2)
+        return self._scaled(np.ones((1, len(self.widths)), bool), np.array([k]), diagonal[-1:])
 
     @cached_property
     def constants(self) -> Statistics:
@@ -49,12 +51,17 @@ class LinearFitter(Fitter):
     def fit(self, block: Block, limit: Floats | None = None) -> Fits:
         """With a `limit` on RSS/TSS for each k, every model is fitted but only some returned."""
         R = self.triangle.R
+        if not block.tail and len(block.heads) <= FEW and self.triangle.full_rank:
+            used = block.heads[:, self.owner]
+            return self._scaled(block.heads, 1 + used.sum(axis=1), rss_by_qr(R, used))
         if not self.triangle.well_conditioned:
             share, rank = self._grid(block, partial(Vectors.start, R), _rss_and_rank, 2)
             cells, models = block.everything
             return self._scaled(models, 1 + rank.take(cells).astype(int), share.take(cells))
 
-        (share,) = self._grid(block, partial(Products.start, R), lambda batch: batch.S[0, 0])
+        (share,) = self._grid(
+            block, partial(Products.start, self.triangle.products), lambda batch: batch.S[0, 0]
+        )
         k_head, k_tail = 1 + block.heads @ self.widths, block.subsets @ self.widths
         if limit is None:
             cells, models = block.everything

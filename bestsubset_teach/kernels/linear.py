@@ -16,17 +16,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
-from .triangle import ALIASED
+from .triangle import ALIASED, padded, upper
 
 
 class Products(NamedTuple):
     S: Floats  # (column, column, model), with y last
 
     @classmethod
-    def start(cls, R: Floats, columns: Ints) -> "Products":
+    def start(cls, products: Floats, columns: Ints) -> "Products":
         """Column -1 is padding: here a column unrelated to all others, which changes nothing."""
         own = np.ascontiguousarray(columns.T)  # so that S has the models innermost in memory
-        S = (_padded(R) @ _padded(R).T)[own[:, None], own[None, :]]
+        S = products[own[:, None], own[None, :]]
         S[np.diag_indices(len(S))] += own < 0
         return cls(S)
 
@@ -57,7 +57,7 @@ class Vectors(NamedTuple):
     ) -> "Vectors":
         """Column -1 is padding: here all zeros, so that it is aliased and changes nothing."""
         stacked = R if passengers is None else np.vstack([R, passengers])
-        V = _padded(stacked).take(columns.T, axis=0)
+        V = padded(stacked).take(columns.T, axis=0)
         slacks = np.broadcast_to(slack, (len(columns), len(stacked) - len(R)))
         return cls(V, len(R), np.zeros(len(columns), int), slacks)
 
@@ -80,13 +80,6 @@ class Vectors(NamedTuple):
         return Vectors(
             V, self.r, np.append(self.rank, other.rank), np.vstack([self.slack, other.slack])
         )
-
-
-def _padded(R: Floats) -> Floats:
-    """The columns as rows, and then a row of zeros."""
-    padded = np.zeros((R.shape[1] + 1, len(R)))
-    padded[:-1] = R.T
-    return padded
 
 
 def orthogonalise(V: Floats, r: int) -> tuple[Floats, Bools, Floats]:
@@ -129,6 +122,14 @@ def column_lists(used: Bools) -> Ints:
     lists = np.full((len(used), width.max()), -1)
     lists[np.arange(lists.shape[1]) < width[:, None]] = np.nonzero(used)[1]
     return lists
+
+
+def rss_by_qr(R: Floats, used: Bools) -> Floats:
+    """Each model fitted on its own. `used` says which of the independent columns it has."""
+    with_y = column_lists(np.column_stack([used, np.ones(len(used), bool)]))
+    triangles = upper(padded(R)[with_y].transpose(0, 2, 1))
+    last = used.sum(axis=1)
+    return triangles[np.arange(len(used)), last, last] ** 2
 
 
 def orthonormal_recipes(R: Floats, columns: Ints) -> tuple[Floats, Bools]:

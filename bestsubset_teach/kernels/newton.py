@@ -26,7 +26,9 @@ class Outcome(NamedTuple):
     offset: Floats
 
     def on(self, rows: slice, dtype: type[np.floating]) -> "Outcome":
-        return Outcome(self.family, *(column[rows].astype(dtype) for column in self[1:]))
+        return Outcome(
+            self.family, *(column[rows].astype(dtype, copy=False) for column in self[1:])
+        )
 
     def deviance(self, eta: Floats, mu: Floats | None = None) -> Floats:
         family, y, w, _ = self

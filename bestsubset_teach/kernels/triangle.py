@@ -15,6 +15,13 @@ def upper(rows: Floats) -> Floats:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
+def padded(R: Floats) -> Floats:
+    """The columns as rows, then zeros as row -1, with which short models fill out a batch."""
+    rows = np.zeros((R.shape[1] + 1, len(R)))
+    rows[:-1] = R.T
+    return rows
+
+
 class Triangle:
     """`R` from the QR decomposition of [X, y], each column centred and of length 1.
 
@@ -43,6 +50,12 @@ class Triangle:
         return (np.column_stack([X, y]) - self.origin - self.shift) / self.scale
 
     @cached_property
+    def products(self) -> Floats:
+        """The cross-products of the padded columns."""
+        columns = padded(self.R)
+        return columns @ columns.T
+
+    @cached_property
     def full_rank(self) -> bool:
         """Are the columns independent, with rows to spare?"""
         rows, columns = self.R.shape
@@ -51,4 +64,4 @@ class Triangle:
     @cached_property
     def well_conditioned(self) -> bool:
         """Do cross-products, which square the condition number, still keep ten digits?"""
-        return self.full_rank and bool(np.linalg.svd(self.R, compute_uv=False)[-1] ** 2 > 1e-5)
+        return self.full_rank and bool(np.linalg.eigvalsh(self.products[:-1, :-1])[0] > 1e-5)
