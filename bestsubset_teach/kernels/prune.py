@@ -1,4 +1,10 @@
-"""Branch and bound: the exact winners among linear models, without fitting most of them."""
+"""Branch and bound: the exact winners among linear models, without fitting most of them.
+
+Each visit to a branch (see prune_branches) puts a floor under its RSS for each number of
+coefficients (prune_bounds). If no floor is low enough for the shortlist, all of its models are
+ruled out. Otherwise its nested models are evaluated and the rest are split among its children.
+Branches are visited in batches, depth first, so that NumPy has enough to do in bounded memory.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,14 +13,16 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..space import ModelSpace
-from .prune_bounds import T, best_additions, cheapest_drops, separate_costs
-from .prune_branches import Branches, cross_products, diagonal, drop_columns, reordered
+from .prune_bounds import Prices, best_additions, drop_prices
+from .prune_branches import Branches, Children, diagonal
 from .prune_rules import Rules, pick
 from .shortlist import Shortlist
 
-ROUNDING = 16 * np.finfo(float).eps
-WORST_ERROR = 1e-5
-ST = dict(steps=0, b=0, x=0, roots=0)
+TIES = 1e-8  # relative differences in RSS that are left for the exact refit to judge
+ROUNDING = 16 * np.finfo(float).eps  # relative error in an RSS for each unit of variance inflation
+WORST_ERROR = 1e-5  # a branch that could err by more is halved, and each half is fitted afresh
+
+Task = tuple[Callable[[], Branches], float]  # how to build a batch, and its share of all models
 
 
 def branch_and_bound(
@@ -24,214 +32,163 @@ def branch_and_bound(
     shortlist: Shortlist,
     settled: Callable[[float], None],
 ) -> int:
-    """Put the winners on the shortlist, and return how many models were evaluated."""
-    search = Search(triangle, owner, space, shortlist, settled)
-    search.start(space.forced, np.ones_like(space.forced), 1.0)
-    settled(1.0)
+    """Put every winner and tie on the shortlist, and return the number of models evaluated.
+
+    triangle: R, of full rank, from the QR decomposition of the centred [X, y].
+    owner: the term of each column of X.
+    settled: called often with the share of all subsets that have been evaluated or ruled out.
+
+    A model counts as evaluated if it is admissible and its own RSS was set against the shortlist,
+    which happens at most once. Sums of squares that served only in a bound are not counted.
+    """
+    search = Search(triangle, owner, space, shortlist)
+    stack: list[Task] = []
+    done = 0.0
+    for root in search.roots(space.forced, np.ones_like(space.forced)):
+        stack.append(root)
+        while stack:
+            build, share = stack.pop()
+            tasks = search.visit(build())
+            stack += tasks
+            done += max(0, share - sum(part for _, part in tasks))
+            settled(min(done, 1))
+    settled(1)
     return search.n_evaluated
 
 
 class Search:
-    def __init__(
-        self,
-        triangle: Floats,
-        owner: Ints,
-        space: ModelSpace,
-        shortlist: Shortlist,
-        settled: Callable[[float], None],
-    ) -> None:
-        self.owner, self.space, self.shortlist, self.settled = owner, space, shortlist, settled
-        self.rules = Rules(space, owner)
+    def __init__(self, triangle: Floats, owner: Ints, space: ModelSpace, shortlist: Shortlist):
+        self.owner, self.shortlist, self.rules = owner, shortlist, Rules(space, owner)
+        self.n_free, self.n_evaluated = (~space.forced).sum(), 0
         self.R = triangle.copy()
         if self.rules.has_factors:
-            inv = np.linalg.inv(triangle[:-1, :-1])
+            # Any coding of a factor fits alike. Bounds are tightest with uncorrelated coefficients.
+            solved = np.linalg.inv(triangle[:-1, :-1])
             for term in np.flatnonzero(self.rules.widths > 1):
                 own = np.flatnonzero(owner == term)
-                self.R[:, own] = triangle[:, own] @ np.linalg.svd(inv[own], full_matrices=False)[0]
-        self.n_evaluated, self.done = 0, 0.0
-        self.n_free = (~space.forced).sum()
-        error = ROUNDING * (np.linalg.inv(self.R / np.linalg.norm(self.R, axis=0)) ** 2).sum()
-        shortlist.margin = 1 + 1e-8 + 2 * min(error, WORST_ERROR)
+                self.R[:, own] @= np.linalg.svd(solved[own], full_matrices=False).U
+        shortlist.margin = 1 + TIES + 2 * min(_errors(self.R).sum(), WORST_ERROR)
 
-    def start(self, fixed: Bools, largest: Bools, share: float) -> None:
-        rules = self.rules
-        largest = rules.without_orphans(largest)
-        if (
-            (fixed & ~largest).any()
-            or fixed.sum() > rules.max_size
-            or largest.sum() < rules.min_size
-        ):
-            return self.settle(share)
-        first, rest = (
-            np.flatnonzero(fixed[self.owner]),
-            np.flatnonzero((largest & ~fixed)[self.owner]),
-        )
-        R = np.linalg.qr(self.R[:, np.r_[first, rest, -1]], mode="r")[len(first) :, len(first) :]
-        inv = np.linalg.inv(R)
-        inflation = (inv**2).sum(axis=1) * (R**2).sum(axis=0)
-        wanted = (rules.is_parent @ rules.orphans(fixed))[self.owner[rest]]
-        if wanted.any() or ROUNDING * inflation.sum() > WORST_ERROR:
-            term = (
-                np.arange(len(fixed))
-                == self.owner[rest[(wanted if wanted.any() else inflation[:-1]).argmax()]]
-            )
-            self.start(fixed | term, largest, share / 2)
-            self.start(fixed, largest & ~term, share / 2)
+    def roots(self, fixed: Bools, largest: Bools) -> Iterator[Task]:
+        """Branches, fitted by QR, that cover the models from `fixed` up to `largest`.
+
+        One is usually enough. More are needed where columns are nearly dependent, or where weak
+        hierarchy leaves a choice of parents for a required term.
+        """
+        rules, largest = self.rules, self.rules.without_orphans(largest)
+        if (fixed > largest).any() or fixed.sum() > rules.max_size:
             return
-        ST["roots"] += 1
-        cross = R.T @ R
+        inside, free = (np.flatnonzero(terms[self.owner]) for terms in (fixed, largest & ~fixed))
+        terms, n = self.owner[free], len(inside)
+        R = np.asarray(np.linalg.qr(self.R[:, [*inside, *free, -1]], mode="r"))[n:, n:]
+        if R[-1, -1] ** 2 > self.shortlist.limit[1 + n : 2 + n + len(free)].max():
+            return
+        errors, needed = _errors(R), (rules.is_parent @ (fixed & rules.unsupported(fixed)))[terms]
+        if needed.any() or errors.sum() > WORST_ERROR:
+            trouble = needed if needed.any() else errors[:-1]
+            term = np.arange(len(fixed)) == terms[trouble.argmax()]
+            yield from self.roots(fixed | term, largest)
+            yield from self.roots(fixed, largest & ~term)
+            return
         if fixed.sum() >= rules.min_size:
             self.n_evaluated += 1
-            self.shortlist.offer(fixed[None], np.array([len(first) + 1]), cross[-1, -1:])
-        if not len(rest):
-            return self.settle(share)
-        inverse = inv[:, :-1] @ inv[:, :-1].T
-        inverse[-1] = inverse[:, -1] = np.append(inv[:-1, :-1] @ R[:-1, -1], -(R[-1, -1] ** 2))
-        floor = np.append(np.full(len(rest), R[-1, -1] ** 2), np.inf)
-        fields = (
-            fixed,
-            len(first) + len(rest) + 1,
-            self.owner[rest],
-            rest >= 0,
-            floor,
-            inverse,
-            cross,
-        )
-        stack = [partial(Branches, *(np.array([field]) for field in fields))]
-        shares = [share]
-        while stack:
-            children = list(self.visit(stack.pop()()))[::-1]
-            stack += [c for c, _ in children]
-            self.settle(shares.pop() - sum(s for _, s in children))
-            shares += [s for _, s in children]
+            self.shortlist.offer(fixed[None], np.array([1 + n]), (R[:, -1:] ** 2).sum(axis=0))
+        if len(free):
+            build = partial(Branches.root, fixed, terms, 1 + n + len(free), R)
+            yield build, 2.0 ** ((largest & ~fixed).sum() - self.n_free)
 
-    def settle(self, share: float) -> None:
-        self.done = min(1.0, self.done + max(share, 0))
-        self.settled(self.done)
-
-    def limits(self, k: Ints, width: int) -> Floats:
+    def limits(self, branches: Branches | Children) -> Floats:
+        """For each entry of `floor`, the largest RSS that would still get on the shortlist."""
         limit = np.where(self.rules.possible_k, self.shortlist.limit, -np.inf)
-        return limit.take(k[:, None] - np.arange(width + 1), mode="clip")
+        return limit.take(branches.k[:, None] - np.arange(branches.floor.shape[1]), mode="clip")
 
-    def visit(self, these: Branches) -> Iterator:
-        rules, floor, free = self.rules, these.floor, these.free
-        n, width = free.shape
-        ST["steps"] += 1
-        ST["b"] += n
-        limits, m, t = self.limits(these.k, width), free.sum(axis=1), np.arange(width + 1)
-        rss = -these.inverse[:, -1, -1]
-        variance = np.where(free, diagonal(these.inverse)[:, :-1], np.inf)
-        b2 = these.inverse[:, -1, :-1] ** 2
-        drops = b2 / variance
-        np.maximum(floor, rss[:, None], out=floor)
-        if T["single"]:
-            np.maximum(
-                floor[:, 1:],
-                rss[:, None] + np.sort(np.where(free, drops, np.inf)),
-                out=floor[:, 1:],
-            )
-
-        costs, base = np.zeros((n, width)), rss.copy()
-        far = (floor < limits) & (t > 0) & (t < m[:, None] - 2)
-        if len(rows := np.flatnonzero(far.any(axis=1))):
-            far = far[rows]
-            lo = far.argmax(1)
-            hi = width - far[:, ::-1].argmax(1)
-            target = (lo + (hi - lo) * T["pos"]).astype(int)
-            pooled = partial(rules.pooled, these.terms[rows])
-            costs[rows], base[rows] = separate_costs(
-                these.inverse[rows], free[rows], target, pooled
-            )
-            np.maximum(floor, cheapest_drops(costs, free, base), out=floor)
-        if len(rows := np.flatnonzero(((floor < limits) & (t >= m[:, None] - 2)).any(axis=1))):
-            for added, least in enumerate(best_additions(these.cross[rows]), 1):
-                floor[rows, m[rows] - added] = np.maximum(floor[rows, m[rows] - added], least)
-        if not len(rows := np.flatnonzero((floor < limits).any(axis=1))):
-            return
-        ST["x"] += len(rows)
-
-        worth = drops * (np.where(free, variance, 1) * diagonal(these.cross)[:, :-1]) ** T["vif"]
-        key = np.where(free[rows], -rules.priorities(these.terms[rows], worth[rows]), -np.inf)
-        width = m[rows].max()
-        order = np.argsort(key, axis=1, kind="stable")[:, -width:]
-        terms, free, drops, costs = (
-            x[rows[:, None], order] for x in (these.terms, free, drops, costs)
+    def visit(self, branches: Branches) -> list[Task]:
+        limits = self.limits(branches)
+        base, prices = self.raise_floors(branches, limits)
+        rows = np.flatnonzero((branches.floor < limits).any(axis=1))
+        if not len(rows):
+            return []
+        order = self.best_first(branches, rows)
+        return self.split(
+            branches.arranged(rows, order), Prices(base[rows], pick(prices[rows], order))
         )
-        inverse, cross = reordered(rows, order, these.inverse, these.cross)
-        fixed, k, floor, rss, base = (
-            these.fixed[rows],
-            these.k[rows],
-            floor[rows, : width + 1],
-            rss[rows],
-            base[rows],
-        )
-        factor = np.linalg.cholesky(cross)
-        places = np.arange(width)
 
-        # nested models
-        begins = free.copy()
-        begins[:, 1:] &= (terms[:, 1:] != terms[:, :-1]) | ~free[:, :-1]
-        ends = free.copy()
-        ends[:, :-1] &= begins[:, 1:]
-        size = fixed.sum(axis=1)[:, None] + begins.cumsum(axis=1)
-        nested = (factor[:, -1, :0:-1] ** 2).cumsum(axis=1)[:, ::-1]
-        admissible = ends & (rules.min_size <= size) & (size <= rules.max_size)
-        self.n_evaluated += int(admissible.sum())
-        row, last = np.nonzero(admissible & (nested <= self.limits(k, width - 1)[:, ::-1]))
-        if len(row):
-            models = fixed[row] | (
-                rules.by_term(terms[row], free[row] & (places <= last[:, None])) > 0
+    def raise_floors(self, branches: Branches, limits: Floats) -> Prices:
+        """Apply each bound to the branches that still need it."""
+        floor, n_free = branches.floor, branches.free.sum(axis=1)
+        np.maximum(floor, branches.rss[:, None], out=floor)  # dropping never lowers the RSS
+        t = np.arange(floor.shape[1])
+        few_kept = n_free[:, None] - t <= 2
+
+        prices = Prices(branches.rss, np.zeros(branches.free.shape))
+        hopeful = (floor < limits) & ~few_kept & (t > 0)
+        if len(rows := np.flatnonzero(hopeful.any(axis=1))):
+            middle = hopeful[rows] @ t // hopeful[rows].sum(axis=1)
+            prices.base[rows], prices.of_column[rows] = drop_prices(
+                branches, rows, middle, self.rules
             )
-            self.shortlist.offer(models, k[row] - (width - 1 - last), nested[row, last])
+            np.maximum(floor, prices.floor(branches.free), out=floor)
 
-        # children
-        limits = self.limits(k, width)
-        loosest = np.maximum.accumulate(np.where(floor < limits, limits, -np.inf)[:, 1:-1], axis=1)[
-            :, ::-1
+        if len(rows := np.flatnonzero(((floor < limits) & few_kept).any(axis=1))):
+            for kept, least in enumerate(best_additions(branches.cross[rows]), 1):
+                cells = rows, n_free[rows] - kept
+                floor[cells] = np.maximum(floor[cells], least)
+        return prices
+
+    def best_first(self, branches: Branches, rows: Ints) -> Ints:
+        """An order for the columns: what padding is needed, then the most valuable terms.
+
+        That makes the nested models good, and makes the largest children lack the best terms.
+        A near copy is cheap to drop only while its twin stays, so its cost is scaled up.
+        """
+        inflation = branches.variances * diagonal(branches.cross)[:, :-1]
+        worth, free = (branches.drops * np.sqrt(inflation))[rows], branches.free[rows]
+        priority = self.rules.priorities(branches.terms[rows], worth, branches.fixed[rows])
+        order = np.argsort(np.where(free, -priority, -np.inf), axis=1, kind="stable")
+        return order[:, -free.sum(axis=1).max() :]
+
+    def split(self, parents: Branches, prices: Prices) -> list[Task]:
+        """Evaluate the nested models, and return the children that might hold a winner."""
+        rules, factor = self.rules, np.linalg.cholesky(parents.cross)
+        begins = np.diff(np.where(parents.free, parents.terms, -1), prepend=-1) != 0
+        size = parents.fixed.sum(axis=1, keepdims=True) + begins.cumsum(axis=1)
+        fits = parents.free & (size <= rules.max_size)
+        ends = np.column_stack([begins[:, 1:], parents.free[:, -1]])
+        self.offer_nested(parents, factor, ends & fits & (size >= rules.min_size))
+
+        # A child's RSS is at least its parent's plus one drop. That alone rules most of them out.
+        limits = self.limits(parents)
+        limits = np.where(parents.floor < limits, limits, -np.inf)
+        loosest = np.maximum.accumulate(limits[:, 1:-1], axis=1)[:, ::-1]
+        least = (parents.rss[:, None] + parents.drops)[:, :-1]
+        row, place = np.nonzero((begins & fits)[:, :-1] & (least < loosest))
+        if not len(row):
+            return []
+
+        children = Children(parents, factor, row, place, rules)
+        paid = prices.base[row] + (prices.of_column[row] * children.leaving).sum(axis=1)
+        priced = Prices(paid, prices.of_column[row]).floor(children.free)
+        children.floor = np.maximum(children.floor, np.maximum(priced, least[row, place, None]))
+        wanted = (children.floor < self.limits(children)).any(axis=1)
+        wanted &= children.largest.sum(axis=1) >= rules.min_size
+        shares = 2.0 ** ((children.largest & ~children.fixed).sum(axis=1) - self.n_free)
+        return [
+            (partial(children.build, some), shares[some].sum()) for some in children.batches(wanted)
         ]
-        hopeful = (begins & (size <= rules.max_size))[:, :-1] & (
-            rss[:, None] + drops[:, :-1] < loosest
-        )
-        place, row = np.nonzero(hopeful.T)
-        terms, staying = terms[row], free[row] & (places < place[:, None])
-        fixed = fixed[row] | (rules.by_term(terms, staying) > 0)
-        left = (places >= place[:, None]) & (terms != pick(terms, place[:, None]))
-        largest = rules.without_orphans(fixed | (rules.by_term(terms, left) > 0))
-        left &= pick(largest, terms)
-        leaving = (places >= place[:, None]) & ~left
-        gone = leaving.sum(axis=1)
-        t = np.arange(width + 1)
-        floor = floor[row[:, None], np.minimum(t + gone[:, None], width)]
-        floor[t >= left.sum(axis=1)[:, None]] = np.inf
-        floor = np.maximum(floor, (rss[row] + drops[row, place])[:, None])
-        if T["cb"]:
-            floor = np.maximum(
-                floor,
-                cheapest_drops(costs[row], left, base[row] + (costs[row] * leaving).sum(axis=1)),
-            )
-        k = k[row] - gone
-        alive = (floor < self.limits(k, width)).any(axis=1) & (
-            largest.sum(axis=1) >= rules.min_size
-        )
-        shares = 2.0 ** ((largest & ~fixed).sum(axis=1) - self.n_free)
 
-        def build(some: Ints) -> Branches:
-            cut = place[some].min()
-            inv = inverse[row[some], cut:, cut:]
-            drop_columns(inv, leaving[some, cut:])
-            part = factor[row[some], cut:, cut:] * (t[cut:] >= place[some, None])[:, None, :]
-            return Branches(
-                fixed[some],
-                k[some],
-                terms[some, cut:],
-                left[some, cut:],
-                floor[some, : width + 1 - cut],
-                inv,
-                cross_products(part, left[some, cut:]),
-            )
+    def offer_nested(self, branches: Branches, factor: Floats, admissible: Bools) -> None:
+        """Model j of a branch has its free columns up to and including column j."""
+        self.n_evaluated += int(admissible.sum())
+        rss = (factor[:, -1, :0:-1] ** 2).cumsum(axis=1)[:, ::-1]
+        places = np.arange(rss.shape[1])
+        k = branches.k[:, None] - places[::-1]
+        row, j = np.nonzero(admissible & (rss <= self.shortlist.limit.take(k, mode="clip")))
+        if len(row):
+            columns = branches.free[row] & (places <= j[:, None])
+            models = self.rules.plus(branches.fixed[row], branches.terms[row], columns)
+            self.shortlist.offer(models, k[row, j], rss[row, j])
 
-        waiting = np.flatnonzero(alive)[::-1]
-        while len(waiting):
-            numbers = np.arange(1, len(waiting) + 1) * (width + 1 - place[waiting]) ** 2
-            some, waiting = np.split(waiting, [max(1, np.searchsorted(numbers, T["chunk"]))])
-            yield partial(build, some), shares[some].sum()
+
+def _errors(R: Floats) -> Floats:
+    """Each column's part in the relative error of an RSS that is worked out from cross-products."""
+    return ROUNDING * (np.linalg.inv(R) ** 2).sum(axis=1) * (R**2).sum(axis=0)

@@ -1,64 +1,85 @@
-"""Lower bounds on the RSS of every model in a branch. The first axis is always the branch."""
+"""Two lower bounds on the RSS in a branch: from its smallest model up, and its largest down."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .prune_branches import diagonal
+from .prune_branches import Branches, diagonal, times_transpose
+from .prune_rules import Rules
 
-T = dict(it=6, pw=2, step=1.5, wl=0.15, vif=0.5, single=1, chunk=150000, pos=0.5, cb=1)
+# These affect only how tight `drop_prices` is, never whether it holds. They were found by trial.
+ROUNDS, STEP, EASING = 7, 2.5, 0.25
 
 
 def best_additions(cross: Floats) -> tuple[Floats, Floats]:
     """The least RSS of the fixed terms with one more column, and with two more."""
-    xx, xy, rss = cross[:, :-1, :-1], cross[:, -1, :-1], cross[:, -1, -1:]
-    lengths = diagonal(xx)
-    after_one = rss - xy**2 / lengths
-    slopes = xx / lengths[:, :, None]  # [first column, second column]
-    left = lengths[:, None, :] - slopes * xx
-    diagonal(left)[:] = np.inf
-    gains = (xy[:, None, :] - slopes * xy[:, :, None]) ** 2 / left
-    return after_one.min(axis=1), (after_one[:, :, None] - gains).min(axis=(1, 2))
+    xx, xy, rss = cross[:, :-1, :-1].copy(), cross[:, -1, :-1], cross[:, -1, -1]
+    lengths = diagonal(xx).copy()
+    first_gain = xy**2 / lengths
+    # Regress the second column (last axis) on the first. Working in place is twice as quick.
+    gain = xx * (xy / lengths)[:, :, None]
+    gain -= xy[:, None, :]
+    gain *= gain
+    xx *= xx
+    xx *= -1 / lengths[:, :, None]
+    xx += lengths[:, None, :]
+    diagonal(xx)[:] = np.inf  # a column gains nothing the second time
+    gain /= xx
+    gain += first_gain[:, :, None]
+    return rss - first_gain.max(axis=1), rss - gain.max(axis=(1, 2))
 
 
-def separate_costs(
-    inverse: Floats, free: Bools, target: Ints, pooled: Callable[[Floats], Floats]
-) -> tuple[Floats, Floats]:
-    """Costs and a base such that dropping any columns leaves RSS ≥ base + the sum of their costs."""
-    H, b, rss = inverse[:, :-1, :-1], inverse[:, -1, :-1], -inverse[:, -1, -1]
-    rows, never = np.arange(len(b)), np.where(free, 0, np.inf)
+class Prices(NamedTuple):
+    """Whichever free columns a branch drops, the RSS is at least `base` plus their prices."""
 
-    def threshold(costs: Floats) -> Floats:
-        ranked = np.sort(costs + never, axis=1)
-        return (ranked[rows, target - 1] + ranked[rows, target])[:, None] / 2 + 1e-30
+    base: Floats
+    of_column: Floats
 
-    scale = free / np.sqrt(np.where(free, diagonal(H), 1))
-    if T["wl"]:
-        costs = pooled((b * scale) ** 2)
-        scale = scale * (costs / threshold(costs)).clip(0.1, 1) ** T["wl"]
-    C = H * scale[:, :, None] * scale[:, None, :]
-    power = C
-    for _ in range(T["pw"]):
-        power = power @ power
-    shrink = (np.einsum("nij->ni", np.abs(power)) + never) ** (-0.5 / 2 ** T["pw"])
-    M = C * -shrink[:, :, None] * shrink[:, None, :]
-    diagonal(M)[:] += 1
-    b = b * scale * shrink
+    def floor(self, free: Bools) -> Floats:
+        """The bound for dropping 0, 1, 2, ... columns: take the cheapest."""
+        ranked = np.sort(np.where(free, self.of_column, np.inf), axis=1)
+        return np.column_stack([self.base, ranked]).cumsum(axis=1)
 
-    q, costs = b, pooled(b**2)
-    dropped = (costs < threshold(costs)) * 1.0
-    for step in range(T["it"] - 1):
-        if step:
-            dropped = np.clip(dropped + T["step"] * (1 - np.sqrt(costs / threshold(costs))), 0, 1)
+
+def drop_prices(branches: Branches, rows: Ints, t: Ints, rules: Rules) -> Prices:
+    """Prices for some branches. They hold for any drop, and are tuned for dropping `t` columns.
+
+    Dropping a set D raises the RSS by the maximum of 2 b'u - u'Hu over all u that are zero outside
+    D. Rescale the columns until M = I - H has no negative eigenvalue. Then (u - v)'M(u - v) ≥ 0 for
+    any v, so that
+
+        2 b'u - u'Hu  ≥  2 (b + Mv)'u - u'u - v'Mv,
+
+    and the maximum of the right side is the sum over D of (b + Mv)², less v'Mv. This is the dual
+    of what is known as the perspective relaxation. With uncorrelated columns it is exact.
+    """
+    free, terms = branches.free[rows], branches.terms[rows]
+    H, b = branches.inverse[rows, :-1, :-1], branches.inverse[rows, -1, :-1]
+    padding, each = np.where(free, 0, np.inf), np.arange(len(rows))
+
+    def against_cutoff(q: Floats) -> Floats:
+        """The prices q², on a scale where the t cheapest are under 1."""
+        prices = rules.pooled(terms, q * q)
+        ranked = np.sort(prices + padding, axis=1)
+        return prices * (2 / (ranked[each, t - 1] + ranked[each, t] + 1e-100))[:, None]
+
+    # Shrinking the columns that are cheap anyway leaves more room for the close decisions.
+    scale = free / np.sqrt(branches.variances[rows])
+    scale *= against_cutoff(b * scale).clip(0.1, 1) ** EASING
+    H *= np.einsum("ni,nj->nij", scale, scale)
+    # A matrix is at most the diagonal of its absolute row sums (Gershgorin). That is far tighter
+    # for H⁴ than for H, and taking fourth roots keeps the inequality.
+    fourth = times_transpose(times_transpose(H))
+    shrink = (np.einsum("nij->ni", np.abs(fourth, out=fourth)) + padding) ** (-1 / 8)
+    q = b = b * scale * shrink
+
+    # The best v is b + Mv on the columns to drop, and zero on the rest. Feel towards it.
+    dropped = 1.0 * (against_cutoff(q) < 1)
+    for later in range(ROUNDS):
+        if later:
+            dropped = (dropped + STEP * (1 - np.sqrt(against_cutoff(q)))).clip(0, 1)
         v = dropped * q
-        pull = (M @ v[:, :, None])[:, :, 0]
-        q = b + pull
-        costs = pooled(q**2)
-    return costs, rss - (v * pull).sum(axis=1)
-
-
-def cheapest_drops(costs: Floats, free: Bools, base: Floats) -> Floats:
-    """The least that base plus the costs of 0, 1, 2, ... free columns can come to."""
-    ranked = np.sort(np.where(free, costs, np.inf), axis=1)
-    return np.column_stack([base, ranked]).cumsum(axis=1)
+        Mv = v - shrink * (H @ (shrink * v)[:, :, None])[:, :, 0]
+        q = b + Mv
+    return Prices(branches.rss[rows] - (v * Mv).sum(axis=1), rules.pooled(terms, q * q))
