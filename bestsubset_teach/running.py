@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import inf
 from numbers import Integral, Real
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, TypeVar
 
 from .cost import SearchTime
@@ -64,21 +64,22 @@ class Trial:
 
     def __init__(self, jobs: Iterator[Job[Any]]) -> None:
         self.results, self.done, self.finished = [], 0.0, False
-        marks = [(perf_counter(), 0.0)]
+        marks = [(perf_counter(), process_time(), self.done)]
         for work, share in jobs:
             self.results.append(work())
             self.done += share
-            marks.append((perf_counter(), self.done))
-            elapsed = marks[-1][0] - marks[0][0]
-            if elapsed > TRIAL and len(marks) > 2:
-                marks.pop(0)  # the first job also paid for warming up
-                break
-            if elapsed > TRIAL and self.done < 1e-6:  # hopeless, warm or cold
-                break
+            marks.append((perf_counter(), process_time(), self.done))
+            if marks[-1][0] - marks[0][0] > TRIAL:
+                if len(marks) > 2:
+                    del marks[0]  # the first job also paid for warming up
+                    break
+                if self.done < 1e-6:  # hopeless, warm or cold
+                    break
         else:
             self.finished = True
-        elapsed, share = marks[-1][0] - marks[0][0], marks[-1][1] - marks[0][1]
-        self.seconds = elapsed / share if share else inf
+        clock, processor, share = (last - first for first, last in zip(marks[0], marks[-1]))
+        # Processor time ignores other programs, but counts double if NumPy uses two cores.
+        self.seconds = min(clock, processor or clock) / share if share else inf
 
 
 def too_long(

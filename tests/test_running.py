@@ -40,7 +40,8 @@ def test_too_long_to_wait_for():
 @pytest.fixture
 def slow_clock(monkeypatch):
     """Every look at the clock finds two more seconds gone."""
-    monkeypatch.setattr(running, "perf_counter", itertools.count(0, 2).__next__)
+    for clock in ("perf_counter", "process_time"):
+        monkeypatch.setattr(running, clock, itertools.count(0, 2).__next__)
 
 
 def test_the_limit_can_be_lifted_and_long_work_shows_progress(slow_clock, capsys):
