@@ -4,6 +4,7 @@
 
 The yardstick is the usual way to make such a widget: `interact`, a statsmodels refit and pyplot.
 The targets are half its time on the PIQ data, and its whole time on hitters' 524,288 models.
+A layer is remembered once it is drawn, so the first click is listed beside the median.
 """
 
 import statistics
@@ -92,8 +93,10 @@ def measure() -> dict[str, list[float]]:
 if __name__ == "__main__":
     times = measure()
     usual = statistics.median(times[CASES[0][0]])
-    print(f"{'':32}{'median':>8}{'90%':>8}{'share':>8}  target")
+    print(f"{'':32}{'first':>8}{'median':>8}{'90%':>8}{'share':>8}  target")
     for name, _, _, target in CASES:
         median, slow = statistics.median(times[name]), statistics.quantiles(times[name], n=10)[-1]
         verdict = f"{target:g}: {'met' if median <= target * usual else 'MISSED'}" if target else ""
-        print(f"{name:32}{median:8.0f}{slow:8.0f}{median / usual:8.2f}  {verdict}")
+        print(
+            f"{name:32}{times[name][0]:8.0f}{median:8.0f}{slow:8.0f}{median / usual:8.2f}  {verdict}"
+        )

@@ -19,6 +19,7 @@ from .theme import (
     name_axes,
     number_axis,
     padded,
+    thinned,
     write,
 )
 
@@ -56,7 +57,8 @@ class Cloud:
         self.shelf = padded(low, high, above=0.15)[1]  # where models with no score are put
         self.y = np.where(self.unscored, self.shelf, self.scores)
         self.limits = padded(low, self.y.max(), 0.22, 0.2)
-        self.visible = self._visible()
+        ok = result.statuses == "ok"
+        self.visible = thinned(self.x, self.y, ok) if len(ok) > CROWD else np.arange(len(ok))
         self.decimals = max(2 * int(high < 1e4), 3 - int(np.floor(np.log10(high - low or 1))))
 
     def _leaders(self) -> list[int]:
@@ -135,15 +137,3 @@ class Cloud:
             side = ("left", "center", "right")[third] if len(label) > 12 else "center"
             shift = (0, 19 if self.criterion.larger_is_better else -20)
             write(ax, label, at, shift, ha=side, color=BLUE, weight="bold")
-
-    def _visible(self) -> Ints:
-        """The rows to draw: of a crowd, one of each kind for each occupied cell of a fine grid."""
-        rows = np.arange(len(self.x))
-        if len(rows) <= CROWD:
-            return rows
-        across, up = 130, 80
-        column = ((self.x - self.x.min()) * ((across - 1) / (np.ptp(self.x) or 1))).astype(int)
-        line = ((self.y - self.y.min()) * ((up - 1) / (np.ptp(self.y) or 1))).astype(int)
-        occupant = np.full(2 * across * up, -1)
-        occupant[2 * (column * up + line) + (self.result.statuses == "ok")] = rows
-        return occupant[occupant >= 0]

@@ -6,9 +6,10 @@ from statistics import NormalDist
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..arrays import Floats
 from ..errors import InputError
 from ..model import Model
-from .theme import MUTED, ORANGE, Style, name_axes, new_axes, number_axis, padded
+from .theme import MUTED, ORANGE, name_axes, new_axes, number_axis, padded, thinned
 
 
 def diagnostics(model: Model, *, ax: Sequence[Axes] | None = None) -> tuple[Axes, Axes]:
@@ -26,13 +27,12 @@ def diagnostics(model: Model, *, ax: Sequence[Axes] | None = None) -> tuple[Axes
     reach = 1.1 * max(np.abs(residuals).max(), quantiles[-1], 2)
 
     left, right = new_axes(8, 3.6, columns=2) if ax is None else ax
-    dots: Style = {"color": ORANGE, "ms": 6 if n < 100 else 3.5, "mew": 0, "alpha": 0.75}
     left.axhline(0, color=MUTED, lw=1, ls="--")
-    left.plot(fitted, residuals, "o", **dots)
+    _scatter(left, fitted, residuals)
     left.set(xlim=padded(fitted.min(), fitted.max()), title="Curve or funnel?")
     name_axes(left, "Fitted value", "Standardized residual")
     right.plot([-reach, reach], [-reach, reach], color=MUTED, lw=1, ls="--")
-    right.plot(quantiles, np.sort(residuals), "o", **dots)
+    _scatter(right, quantiles, np.sort(residuals))
     right.set(xlim=padded(quantiles[0], quantiles[-1]), title="Q-Q: on the line?")
     name_axes(right, "Normal quantile", "")
     for each in (left, right):
@@ -40,3 +40,8 @@ def diagnostics(model: Model, *, ax: Sequence[Axes] | None = None) -> tuple[Axes
         number_axis(each.xaxis, most=4)
         number_axis(each.yaxis)
     return left, right
+
+
+def _scatter(ax: Axes, x: Floats, y: Floats) -> None:
+    shown = thinned(x, y) if len(x) > 2000 else slice(None)
+    ax.plot(x[shown], y[shown], "o", color=ORANGE, ms=6 if len(x) < 100 else 3.5, mew=0, alpha=0.75)

@@ -4,13 +4,15 @@ Blue, with a star, is the best; orange, with a ring or a thick stroke, is what t
 or moved; grey is everything else. Blue and orange stay apart under each kind of colour blindness.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from matplotlib.transforms import ScaledTranslation
+
+from ..arrays import Bools, Floats, Ints
 
 PALETTE = {
     "ink": "#1f2933",
@@ -112,9 +114,19 @@ def padded(
     return low - below * span, high + above * span
 
 
+def thinned(x: Floats, y: Floats, kind: Bools | bool = False) -> Ints:
+    """Which points of a crowd to draw: one of each kind from each occupied cell of a fine grid."""
+    across, up = 130, 80
+    column = ((x - x.min()) * ((across - 1) / (np.ptp(x) or 1))).astype(int)
+    line = ((y - y.min()) * ((up - 1) / (np.ptp(y) or 1))).astype(int)
+    occupant = np.full(2 * across * up, -1)
+    occupant[2 * (column * up + line) + kind] = np.arange(len(x))
+    return occupant[occupant >= 0]
+
+
 def figures(x: float) -> str:
     """Four significant figures, or all of a large number's whole part."""
-    if math.isnan(x):
+    if np.isnan(x):
         return "–"
     return (f"{x:,.0f}" if 1e3 <= abs(x) < 1e9 else f"{x:.4g}").replace("-", "−")
 

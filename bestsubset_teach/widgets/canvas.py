@@ -26,7 +26,7 @@ from matplotlib.transforms import Bbox
 from ..plots.theme import PALETTE, STYLE
 
 EM = 12  # points: the size of ordinary text, and the unit in which canvases are laid out
-MOST_LAYERS = 300
+MEMORY = 10_000_000  # characters of remembered layers
 SETTINGS = {
     **STYLE,
     "svg.fonttype": "none",
@@ -77,7 +77,7 @@ class Canvas(anywidget.AnyWidget):
         The first layer sets the limits, ticks and labels of the axes, and no other may.
         """
         (scene, set_up), *others = layers.items()
-        if len(self._remembered) > MOST_LAYERS:
+        if sum(map(len, self._remembered.values())) > MEMORY:
             self._remembered.clear()
         with rc_context(SETTINGS), self.hold_sync():
             if scene != self._scene or scene not in self._remembered:

@@ -168,7 +168,7 @@ class Paths(Demonstration):
         ax.add_artist(box).set_zorder(3)
         name = "★ " * (state == "best") + (" ".join(self._short[term] for term in terms) or "none")
         score = {"unseen": "?", "skipped": "skipped"}.get(state) or self._score(terms)
-        size = min(12, 96 / self._tallest)
+        size = min(12, 86 / self._tallest)
         theme.write(ax, name, (x, y + 0.19), color=ink, size=size, weight="bold")
         theme.write(ax, score, (x, y - 0.21), color=ink, size=size)
 

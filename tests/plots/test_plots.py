@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from matplotlib import pyplot
@@ -72,6 +73,15 @@ def test_diagnostics_are_those_of_statsmodels(result):
     assert left.lines[1].get_xydata() == pytest.approx(np.c_[fit.fittedvalues, residuals])
     quantiles = norm.ppf((np.arange(13) + 0.5) / 13)
     assert right.lines[1].get_xydata() == pytest.approx(np.c_[quantiles, np.sort(residuals)])
+
+
+def test_diagnostics_of_tall_data_keep_the_outlier_but_not_every_point():
+    x, y = np.random.default_rng(0).normal(size=(2, 20_000))
+    y[123] = 9
+    model = bt.all_subsets("y ~ x", pd.DataFrame({"x": x, "y": y})).model("x")
+    for ax in bt.plots.diagnostics(model, ax=Figure().subplots(1, 2)):
+        heights = ax.lines[1].get_ydata()
+        assert len(heights) < 5000 and heights.max() == model.diagnostics["standardized"][123]
 
 
 def test_inclusion_has_a_bar_for_each_term_and_a_line_at_the_baseline(ax):
