@@ -16,11 +16,13 @@ from ..space import ModelSpace
 from .prune_bounds import Prices, best_additions, drop_prices
 from .prune_branches import Branches, Children, diagonal
 from .prune_rules import Rules, pick
+from .prune_swaps import Swaps
 from .shortlist import Shortlist
 
 TIES = 1e-8  # relative differences in RSS that are left for the exact refit to judge
 ROUNDING = 16 * np.finfo(float).eps  # relative error in an RSS for each unit of variance inflation
 WORST_ERROR = 1e-5  # a branch that could err by more is halved, and each half is fitted afresh
+SWAP_AFTER = 6  # batches: a shorter search is over before local search would pay
 
 Task = tuple[Callable[[], Branches], float]  # how to build a batch, and its share of all models
 
@@ -38,12 +40,13 @@ def branch_and_bound(
     owner: the term of each column of X.
     settled: called often with the share of all subsets that have been evaluated or ruled out.
 
-    A model counts as evaluated if it is admissible and its own RSS was set against the shortlist,
-    which happens at most once. Sums of squares that served only in a bound are not counted.
+    The count is of the admissible models whose RSS the tree reached, which it does at most once:
+    the smallest model and each branch's nested ones. Sums of squares that served only in a bound
+    or in the local search are not counted.
     """
     search = Search(triangle, owner, space, shortlist)
     stack: list[Task] = []
-    done = 0.0
+    swaps, done, visits = Swaps(search.R, owner, space, shortlist), 0.0, 0
     for root in search.roots(space.forced, np.ones_like(space.forced)):
         stack.append(root)
         while stack:
@@ -52,6 +55,8 @@ def branch_and_bound(
             stack += tasks
             done += max(0, share - sum(part for _, part in tasks))
             settled(min(done, 1))
+            if (visits := visits + 1) > SWAP_AFTER and stack and search.error < WORST_ERROR:
+                swaps.improve()
     settled(1)
     return search.n_evaluated
 
@@ -67,7 +72,9 @@ class Search:
             for term in np.flatnonzero(self.rules.widths > 1):
                 own = np.flatnonzero(owner == term)
                 self.R[:, own] @= np.linalg.svd(solved[own], full_matrices=False).U
-        shortlist.margin = 1 + TIES + 2 * min(_errors(self.R).sum(), WORST_ERROR)
+        self.error = _errors(self.R).sum()
+        qr_error = np.sqrt(ROUNDING * self.error)  # QR does not square the condition number
+        shortlist.margin = 1 + TIES + 2 * (min(self.error, WORST_ERROR) + qr_error)
 
     def roots(self, fixed: Bools, largest: Bools) -> Iterator[Task]:
         """Branches, fitted by QR, that cover the models from `fixed` up to `largest`.

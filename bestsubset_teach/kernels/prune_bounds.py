@@ -12,22 +12,27 @@ from .prune_rules import Rules
 ROUNDS, STEP, EASING = 7, 2.5, 0.25
 
 
-def best_additions(cross: Floats) -> tuple[Floats, Floats]:
-    """The least RSS of the fixed terms with one more column, and with two more."""
-    xx, xy, rss = cross[:, :-1, :-1].copy(), cross[:, -1, :-1], cross[:, -1, -1]
+def pair_gains(cross: Floats) -> Floats:
+    """The fall in RSS from adding columns a and b, at [a, b]. The diagonal is for one column."""
+    xx, xy = cross[:, :-1, :-1].copy(), cross[:, -1, :-1]
     lengths = diagonal(xx).copy()
-    first_gain = xy**2 / lengths
-    # Regress the second column (last axis) on the first. Working in place is twice as quick.
-    gain = xx * (xy / lengths)[:, :, None]
-    gain -= xy[:, None, :]
-    gain *= gain
+    # Regress b on a, and see what the rest of b explains. Working in place is twice as quick.
+    gains = xx * (xy / lengths)[:, :, None]
+    gains -= xy[:, None, :]
+    gains *= gains
     xx *= xx
     xx *= -1 / lengths[:, :, None]
     xx += lengths[:, None, :]
     diagonal(xx)[:] = np.inf  # a column gains nothing the second time
-    gain /= xx
-    gain += first_gain[:, :, None]
-    return rss - first_gain.max(axis=1), rss - gain.max(axis=(1, 2))
+    gains /= xx
+    gains += (xy**2 / lengths)[:, :, None]
+    return gains
+
+
+def best_additions(cross: Floats) -> tuple[Floats, Floats]:
+    """The least RSS of the fixed terms with one more column, and with two more."""
+    rss, gains = cross[:, -1, -1], pair_gains(cross)
+    return rss - diagonal(gains).max(axis=1), rss - gains.max(axis=(1, 2))
 
 
 class Prices(NamedTuple):

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Models
 
 MARGIN = 1 + 1e-6  # keeps ties, and whatever rounding may have misplaced, for an exact refit
+CROWD = 500
 
 
 class Shortlist:
@@ -29,6 +30,10 @@ class Shortlist:
     def offer(self, models: Models, k: Ints, loss: Floats) -> None:
         """Consider some admissible models. Offering one twice does no harm."""
         hopeful = loss <= self.limit[k]
+        if hopeful.sum() > CROWD:  # a sample tightens the limits, and most then need no sorting
+            sample = np.flatnonzero(hopeful)[::31]
+            self.offer(models[sample], k[sample], loss[sample])
+            hopeful = loss <= self.limit[k]
         if not hopeful.any():
             return
         models = np.concatenate([self.models, models[hopeful]])
