@@ -12,13 +12,14 @@ from .fitting.fits import Fits, concatenate
 from .problem import Problem, pose
 from .ranking import badness_and_slack, in_order
 from .result import Result
-from .running import Progress, Settings
+from .running import Progress, Settings, single_threaded
 from .scope import Scope
 from .space import ModelSpace
 
 MOST_STARTS = 2000
 
 
+@single_threaded
 def stepwise(
     formula: str,
     data: pd.DataFrame,

@@ -15,7 +15,7 @@ from .fitting import make_fitter
 from .fitting.fits import Block
 from .problem import deal_folds, find_criterion, pose
 from .reselection import Resampled, account, reselect
-from .running import TIME_LIMIT, Settings
+from .running import TIME_LIMIT, Settings, single_threaded
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +65,7 @@ class Bootstrap(Resampled):
         return Sheet(title, self.inclusion.reset_index(), [note, *self.notes])
 
 
+@single_threaded
 def cross_validate(
     formula: str,
     data: pd.DataFrame,
@@ -118,6 +119,7 @@ def cross_validate(
     return CrossValidation(**vars(common), loss=loss, apparent_loss=apparent, table=table)
 
 
+@single_threaded
 def bootstrap(
     formula: str,
     data: pd.DataFrame,

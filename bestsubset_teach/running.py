@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, wraps
 from math import inf
 from numbers import Integral, Real
 from time import perf_counter, process_time
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from .cost import SearchTime
 from .errors import InputError, counted
@@ -14,6 +17,7 @@ TIME_LIMIT = 120  # seconds
 TRIAL = 0.2  # seconds of real work that an estimate rests on
 WORTH_WORKERS = 3  # seconds left to go, below which starting processes does not pay
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Job = tuple[Callable[[], T], float]  # the work, and its share of the whole
 
@@ -30,6 +34,20 @@ class Settings:
             raise InputError(f"time_limit must be a number of seconds, or None, not {limit!r}.")
         if not isinstance(self.n_jobs, Integral) or self.n_jobs == 0:
             raise InputError(f"n_jobs must be 1 or more, or -1 for all cores, not {self.n_jobs!r}.")
+
+
+def single_threaded(search: Callable[P, T]) -> Callable[P, T]:
+    """Keep NumPy to one thread. On matrices this small its threads mostly wait for each other."""
+
+    @wraps(search)
+    def limited(*arguments: P.args, **options: P.kwargs) -> T:
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            return search(*arguments, **options)
+
+    return limited
+
+
+_thread_pools = cache(ThreadpoolController)
 
 
 class Progress:
@@ -62,11 +80,13 @@ class Progress:
 class Trial:
     """Does the first jobs one by one, to learn how long all of them would take on one core."""
 
-    def __init__(self, jobs: Iterator[Job[Any]]) -> None:
-        self.results, self.done, self.finished = [], 0.0, False
+    def __init__(self) -> None:
+        self.done, self.seconds = 0.0, 0.0
+
+    def results(self, jobs: Iterator[Job[T]]) -> Iterator[T]:
         marks = [(perf_counter(), process_time(), self.done)]
         for work, share in jobs:
-            self.results.append(work())
+            yield work()
             self.done += share
             marks.append((perf_counter(), process_time(), self.done))
             if marks[-1][0] - marks[0][0] > TRIAL:
@@ -75,10 +95,8 @@ class Trial:
                     break
                 if self.done < 1e-6:  # hopeless, warm or cold
                     break
-        else:
-            self.finished = True
         clock, processor, share = (last - first for first, last in zip(marks[0], marks[-1]))
-        # Processor time ignores other programs, but counts double if NumPy uses two cores.
+        # Processor time ignores other programs, but may tick too coarsely to show anything.
         self.seconds = min(clock, processor or clock) / share if share else inf
 
 
@@ -99,11 +117,11 @@ def run(
     """The jobs' results in order. Work that would pass the time limit is refused at the start."""
     waiting = iter(jobs)
     with Progress(what, settings) as progress:
-        trial = Trial(waiting)
-        left = 0 if trial.finished else trial.seconds * (1 - trial.done)
+        trial = Trial()
+        yield from trial.results(waiting)
+        left = trial.seconds * (1 - trial.done)
         if settings.time_limit is not None and left * settings.repeats > settings.time_limit:
             raise refusal(trial.seconds)
-        yield from trial.results
         if settings.n_jobs != 1 and left > WORTH_WORKERS:
             results = _in_parallel(waiting, settings.n_jobs)
         else:

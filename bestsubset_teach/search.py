@@ -1,5 +1,6 @@
 """The two exact searches: `all_subsets` keeps every model, `best_subsets` only the winners."""
 
+from collections import deque
 from collections.abc import Iterable
 
 import pandas as pd
@@ -10,12 +11,13 @@ from .exact import find_winners
 from .fitting.fits import concatenate
 from .problem import SMALLER, Problem, pose
 from .result import Result
-from .running import TIME_LIMIT, Settings, Trial, too_long
+from .running import TIME_LIMIT, Settings, Trial, single_threaded, too_long
 from .scope import Scope
 
 MAX_KEPT = 5_000_000  # models in a result; its table then takes under 2 GB
 
 
+@single_threaded
 def all_subsets(
     formula: str,
     data: pd.DataFrame,
@@ -55,6 +57,7 @@ def all_subsets(
     return Result(problem.space, fits, Scope.of("all", fits), problem)
 
 
+@single_threaded
 def best_subsets(
     formula: str,
     data: pd.DataFrame,
@@ -91,6 +94,7 @@ def best_subsets(
     return Result(problem.space, fits, scope, problem)
 
 
+@single_threaded
 def estimate(
     formula: str,
     data: pd.DataFrame,
@@ -111,4 +115,6 @@ def estimate(
 
 
 def _seconds(problem: Problem, extra: str | None) -> float:
-    return Trial(problem.jobs(problem.every_block(extra), extra)).seconds
+    trial = Trial()
+    deque(trial.results(problem.jobs(problem.every_block(extra), extra)), maxlen=0)
+    return trial.seconds
