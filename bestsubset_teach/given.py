@@ -35,7 +35,7 @@ def from_logliks(
     if not isinstance(logliks, Mapping) or not logliks:
         raise InputError("Give the log-likelihoods as a dict, such as {(): -60, ('A',): -53}.")
     terms = {frozenset(parts_of(name)): name for key in logliks for name in names_in(key)}
-    models = np.array([ModelSpace(terms.values()).row(key) for key in logliks])
+    models = np.array(list(map(ModelSpace(terms.values()).row, logliks)))
     # The family is the strictest that holds every model given.
     spaces = (ModelSpace(terms.values(), hierarchy=rule) for rule in ("strong", "weak", "none"))
     space = next(space for space in spaces if space.admits(models).all())

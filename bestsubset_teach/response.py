@@ -75,7 +75,8 @@ def _proportions(response: Encoded, trials: Floats, index: pd.Index, notes: list
     )
     insist((y >= 0) & (y <= 1), "A binomial response is from 0 to 1", y, index, advice)
     successes = np.round(y * trials)
-    whole = np.abs(y - successes / trials) < 5.1e-3  # a proportion may be saved to two decimals
+    rounding = np.minimum(0.25, 5.1e-3 * trials * (trials > 1))  # it may be saved to two decimals
+    whole = np.abs(y * trials - successes) <= rounding
     advice = "Give the number of trials as weights."
     insist(whole, f"{name} times the trials must be a whole number of successes", y, index, advice)
     if (trials == 1).all():

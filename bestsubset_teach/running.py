@@ -54,20 +54,24 @@ class Progress:
     """Call it with the share done. A bar appears after a second, so quick work pays nothing."""
 
     def __init__(self, what: str, settings: Settings) -> None:
-        self.what, self.shown = what, settings.repeats == 1
+        self.what, self.wanted = what, settings.repeats == 1
         self.started = perf_counter()
         self.bar: Any = None
 
     def __call__(self, share: float) -> None:
-        if self.bar is None and self.shown and perf_counter() - self.started > 1:
+        if self.bar is not None:
+            self.bar.update(min(share, 1) - self.bar.n)
+        elif perf_counter() - self.started > 1:
+            self.show(share)
+
+    def show(self, share: float) -> None:
+        if self.bar is None and self.wanted:
             from tqdm import tqdm
 
             layout = "{desc}: {percentage:3.0f}% |{bar:25}| {elapsed}"
             self.bar = tqdm(
                 desc=self.what, total=1, initial=share, leave=False, miniters=0, bar_format=layout
             )
-        if self.bar is not None:
-            self.bar.update(min(share, 1) - self.bar.n)
 
     def __enter__(self) -> "Progress":
         return self
@@ -118,11 +122,14 @@ def run(
     waiting = iter(jobs)
     with Progress(what, settings) as progress:
         trial = Trial()
-        yield from trial.results(waiting)
+        for result in trial.results(waiting):
+            progress(trial.done)
+            yield result
         left = trial.seconds * (1 - trial.done)
         if settings.time_limit is not None and left * settings.repeats > settings.time_limit:
             raise refusal(trial.seconds)
         if settings.n_jobs != 1 and left > WORTH_WORKERS:
+            progress.show(trial.done)  # at once, as the workers take a moment to start
             results = _in_parallel(waiting, settings.n_jobs)
         else:
             results = map(_do, waiting)

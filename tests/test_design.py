@@ -190,6 +190,7 @@ def test_a_factor_interaction_needs_its_main_effects(data):
         ("y ~ a", {"family": "poisson"}, "is a count"),
         ("a ~ y", {"family": "binomial"}, "from 0 to 1"),
         ("I(a / 100) ~ y", {"family": "binomial"}, "trials as weights"),
+        ("I(a / 1e5) ~ y", {"family": "binomial"}, "trials as weights"),
         ("f ~ a", {"family": "binomial"}, "two outcomes, but f has 3"),
         ("y ~ a", {"weights": "b"}, "must be positive"),
         ("y ~ a", {"weights": "f"}, "weight f must be"),
