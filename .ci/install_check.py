@@ -47,7 +47,7 @@ def use(requirement, folder):
     run(scripts / "bestsubset-teach", "key", "key", cwd=folder)
     notebooks = sorted([*folder.glob("lessons/*.ipynb"), *folder.glob("key/*.ipynb")])
     assert len(notebooks) == 16, notebooks
-    run(scripts / "jupyter-execute", *notebooks, cwd=folder)
+    run(scripts / "jupyter-nbconvert", "--execute", "--inplace", *notebooks, cwd=folder)
 
     how = {"python": scripts / "python", "cwd": folder}
     with driver.chromium() as browser:
