@@ -197,6 +197,6 @@ if __name__ == "__main__":
     parser.add_argument("--cap", type=float, default=3, help="seconds before lmSubsets is stopped")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     options = parser.parse_args()
-    ours("PIQ ~ .", bt.load("piq"), None)  # the first search also imports modules
+    ours("PIQ ~ Height * Weight", bt.load("piq"), None)  # the first search also imports modules
     for part in options.parts:
         PARTS[part](options)

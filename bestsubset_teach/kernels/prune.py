@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..space import ModelSpace
-from .prune_bounds import Prices, best_additions, drop_prices
+from .prune_bounds import Prices, best_additions, drop_prices, size_limit_floors
 from .prune_branches import Branches, Children, diagonal
 from .prune_rules import Rules, pick
 from .prune_swaps import Swaps
@@ -56,7 +56,7 @@ def branch_and_bound(
             done += max(0, share - sum(part for _, part in tasks))
             settled(min(done, 1))
             if (visits := visits + 1) > SWAP_AFTER and stack and search.error < WORST_ERROR:
-                swaps.improve()
+                swaps.improve(search.limit)
     settled(1)
     return search.n_evaluated
 
@@ -104,10 +104,15 @@ class Search:
             build = partial(Branches.root, fixed, terms, 1 + n + len(free), R)
             yield build, 2.0 ** ((largest & ~fixed).sum() - self.n_free)
 
+    @property
+    def limit(self) -> Floats:
+        """For each k, the largest RSS that would still get on the shortlist."""
+        return np.where(self.rules.possible_k, self.shortlist.limit, -np.inf)
+
     def limits(self, branches: Branches | Children) -> Floats:
-        """For each entry of `floor`, the largest RSS that would still get on the shortlist."""
-        limit = np.where(self.rules.possible_k, self.shortlist.limit, -np.inf)
-        return limit.take(branches.k[:, None] - np.arange(branches.floor.shape[1]), mode="clip")
+        """The limit that goes with each entry of `floor`."""
+        k = branches.k[:, None] - np.arange(branches.floor.shape[1])
+        return self.limit.take(k, mode="clip")
 
     def visit(self, branches: Branches) -> list[Task]:
         limits = self.limits(branches)
@@ -135,6 +140,9 @@ class Search:
                 branches, rows, middle, self.rules
             )
             np.maximum(floor, prices.floor(branches.free), out=floor)
+        if self.rules.has_factors:
+            for bound in size_limit_floors(branches, prices, self.rules):
+                np.maximum(floor, bound, out=floor)
 
         if len(rows := np.flatnonzero(((floor < limits) & few_kept).any(axis=1))):
             for kept, least in enumerate(best_additions(branches.cross[rows]), 1):

@@ -1,12 +1,16 @@
 """Local search round the best models so far. The better they are, the more can be pruned."""
 
+from copy import deepcopy
+
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Models
 from ..space import ModelSpace
 from .prune_bounds import pair_gains
 from .prune_branches import BATCH
 from .shortlist import Shortlist
+
+MOST_NEIGHBOURS = 5000
 
 
 class Swaps:
@@ -17,30 +21,38 @@ class Swaps:
         self.shortlist = shortlist
         self.tried: set[bytes] = set()
 
-    def improve(self) -> None:
-        """Offer the best neighbours of some models that are new on the shortlist."""
+    def improve(self, limit: Floats) -> None:
+        """Offer the neighbours of some models that are new on the shortlist."""
         new = [model for model in self.shortlist.models if model.tobytes() not in self.tried]
         if not (new := new[: 1 + BATCH // self.cross.size]):
             return
         self.tried.update(model.tobytes() for model in new)
-        columns = np.array(new)[:, self.owner]
-        swept = _sweep(self.cross, columns)
+        trial = deepcopy(self.shortlist)
+        trial.offer(*self._neighbours(np.array(new), limit))
+        # Refit by QR, as an RSS that rounding had made too small would push out a true winner.
+        listed = {model.tobytes() for model in self.shortlist.models}
+        rows = [row for row, model in enumerate(trial.models) if model.tobytes() not in listed]
+        rows = rows[: 1 + 10 * BATCH // self.cross.size]
+        rss = [self._rss(model) for model in trial.models[rows]]
+        self.shortlist.offer(trial.models[rows], trial.k[rows], np.array(rss))
+
+    def _neighbours(self, models: Models, limit: Floats) -> tuple[Models, Ints, Floats]:
+        """The most promising admissible ones, with k and RSS."""
+        columns, places = models[:, self.owner], np.arange(len(self.owner))
+        swept, change = _sweep(self.cross, columns), np.where(columns, -1, 1)
         rss = swept[:, -1:, -1:] - pair_gains(swept)
-        places, change = np.arange(len(self.owner)), np.where(columns, -1, 1)
         k = 1 + columns.sum(axis=1)[:, None, None] + change[:, :, None]
         k = k + change[:, None, :] * (places[:, None] != places)
-        row, a, b = np.nonzero((rss < self.shortlist.limit[k]) & (places[:, None] <= places))
+        hopeful = np.argwhere((rss < limit[k]) & (places[:, None] <= places)).T
+        row, a, b = hopeful[:, np.argsort(rss[*hopeful] / limit[k[*hopeful]])[:MOST_NEIGHBOURS]]
 
         columns = columns[row] ^ ((places == a[:, None]) | (places == b[:, None]))
         models = columns[:, np.unique(self.owner, return_index=True)[1]]
-        whole = (models[:, self.owner] == columns).all(axis=1)
-        rss, k = rss[row, a, b], k[row, a, b]
-        ranked = np.flatnonzero(whole & self.space.admits(models))
-        ranked = ranked[np.argsort(rss[ranked])]
-        best = ranked[np.unique(k[ranked], return_index=True)[1]]
-        # Refit by QR, as an RSS that rounding had made too small would push out a true winner.
-        fits = (np.linalg.qr(self.R[:, np.append(kept, True)], mode="r") for kept in columns[best])
-        self.shortlist.offer(models[best], k[best], np.array([R[-1][-1] ** 2 for R in fits]))
+        allowed = (models[:, self.owner] == columns).all(axis=1) & self.space.admits(models)
+        return models[allowed], k[row, a, b][allowed], rss[row, a, b][allowed]
+
+    def _rss(self, model: Bools) -> float:
+        return np.linalg.qr(self.R[:, np.append(model[self.owner], True)], mode="r")[-1][-1] ** 2
 
 
 def _sweep(cross: Floats, columns: Bools) -> Floats:

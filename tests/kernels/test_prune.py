@@ -172,6 +172,15 @@ def test_nearly_everything_is_ruled_out(width, goal):
     assert search(R, np.repeat(owner, width), space, goal, n=300)[1] < 2**30 / 5000
 
 
+@pytest.mark.parametrize("rules", [{"max_size": 6}, {"min_size": 18}])
+def test_size_limits_with_factors_still_rule_out_nearly_everything(rules):
+    rng = np.random.default_rng(0)
+    terms, space = free_terms(24, **rules)
+    owner = np.repeat(terms, [1, 1, 2, 3] * 6)
+    R = triangle_of(rng.normal(size=(300, len(owner))), rng.normal(size=300))
+    assert search(R, owner, space)[1] < space.count() / 50
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_bounds_hold_for_every_model(seed):
     rng = np.random.default_rng(seed)
