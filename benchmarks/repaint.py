@@ -97,6 +97,5 @@ if __name__ == "__main__":
     for name, _, _, target in CASES:
         median, slow = statistics.median(times[name]), statistics.quantiles(times[name], n=10)[-1]
         verdict = f"{target:g}: {'met' if median <= target * usual else 'MISSED'}" if target else ""
-        print(
-            f"{name:32}{times[name][0]:8.0f}{median:8.0f}{slow:8.0f}{median / usual:8.2f}  {verdict}"
-        )
+        first = times[name][0]
+        print(f"{name:32}{first:8.0f}{median:8.0f}{slow:8.0f}{median / usual:8.2f}  {verdict}")

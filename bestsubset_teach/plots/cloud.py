@@ -48,9 +48,8 @@ class Cloud:
         self.leaders = self._leaders()
 
         spread = min(0.3, 0.04 * np.log2(len(self.scores)))
-        self.x = (
-            self.groups + np.tile(spread * LANES, len(self.scores) // 13 + 1)[: len(self.scores)]
-        )
+        self.x = np.tile(spread * LANES, len(self.scores) // len(LANES) + 1)[: len(self.scores)]
+        self.x += self.groups
         self.x[self.leaders] = self.groups[self.leaders]
         known = self.scores[~self.unscored] if self.leaders else np.zeros(1)
         low, high = float(known.min()), float(known.max())

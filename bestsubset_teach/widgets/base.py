@@ -40,6 +40,8 @@ def caption(text: str) -> ui.HTML:
 class Progress(io.TextIOBase):
     """Stands in for stderr, and passes on each line of a progress bar."""
 
+    encoding = "utf-8"  # so that the bar is drawn in blocks
+
     def __init__(self, show: Callable[[str], object]) -> None:
         self.show = show
 

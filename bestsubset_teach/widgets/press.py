@@ -67,7 +67,7 @@ class Press(Demonstration):
         before, square, total = map(figures, (self.press[done - 1], error**2, self.press[done]))
         name = "PRESS" if done == n else "PRESS so far"
         moral = (
-            f" That is more than the RSS, {figures(self.rss[-1])}: the line had seen those rows."
+            f" That is more than the RSS, {figures(self.rss[-1])}, whose line had seen every row."
         )
         self.footer.value = join(
             tag(

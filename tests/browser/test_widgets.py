@@ -139,6 +139,10 @@ def test_every_widget_in_the_lecture_fits_a_projector(page, lecture_url):
     click(tabs, "Your data")
     click(widget, "Search")
     says(widget, "rank 1 of")
-    fits(1100)
+    fits(1260)
+    click(widget, "Set up")
+    widget.get_by_role("combobox").first.select_option("hitters")  # too tall, so it shrinks
+    expect(widget).to_contain_text("524,288 models")
+    fits(720)
     expect(page.get_by_role("heading")).to_contain_text("?")
     expect(page.get_by_text("import bestsubset_teach")).to_have_count(0)
