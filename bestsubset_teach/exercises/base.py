@@ -12,8 +12,8 @@ from ..errors import InputError, counted
 from .messages import CORRECT, INCORRECT, NOT_ATTEMPTED, Message, Outcome, Part
 from .reading import is_blank
 
-# By exercise and not by object, so that running a question's cell again forgets nothing.
-_progress: dict[str, Outcome] = {}
+# By name and question, not by object, so that running a question's cell again forgets nothing.
+_progress: dict[tuple[str, str], Outcome] = {}
 
 
 class Exercise(ABC):
@@ -57,8 +57,8 @@ class Exercise(ABC):
             outcome = self._blank() if blank else self._judge((answer, *more) if more else answer)
         except InputError as error:
             outcome = Outcome(INCORRECT, str(error))
-        if self.name not in _progress or not _progress[self.name]:
-            _progress[self.name] = outcome
+        if not _progress.get((self.name, self.question)):  # once solved, it stays solved
+            _progress[self.name, self.question] = outcome
         return outcome
 
     def hint(self) -> Message:
@@ -83,7 +83,7 @@ class Exercise(ABC):
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         from .card import card
 
-        _progress.setdefault(self.name, self._blank())
+        _progress.setdefault((self.name, self.question), self._blank())
         # The HTML is what a reader sees where there is no kernel to run the buttons.
         still = {"text/plain": repr(self), "text/html": self._statement()._repr_html_()}
         return card(self)._repr_mimebundle_() | still
@@ -124,6 +124,6 @@ def tally() -> Sheet:
     if not _progress:
         return Sheet("No exercises opened yet", notes=["Run the lesson's cells from the top."])
     solved = sum(outcome.status == CORRECT for outcome in _progress.values())
-    rows = [(name, outcome.heading) for name, outcome in _progress.items()]
+    rows = [(name, outcome.heading) for (name, _), outcome in _progress.items()]
     table = pd.DataFrame(rows, columns=["exercise", "so far"])
     return Sheet(f"Solved {solved} of {counted(len(rows), 'exercise')}", table)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from hashlib import sha256
+from numbers import Real
 from string import ascii_lowercase
 from textwrap import dedent, wrap
 from typing import Any
@@ -139,10 +140,14 @@ class Choice(Exercise):
         return letter if letter in self.options else ""
 
     def _read(self, answer: object) -> str:
-        if isinstance(answer, str | int | float):
-            for letter, text in self.options.items():
-                if str(text).strip(". ").casefold() == str(answer).strip(". ").casefold():
-                    return letter
+        for letter, text in self.options.items():
+            if isinstance(answer, Real) and answer == text:
+                return letter
+            if (
+                isinstance(answer, str)
+                and str(text).strip(".").lower() == answer.strip(". ").lower()
+            ):
+                return letter
         letters = ", ".join(f'"{letter}"' for letter in self.options)
         raise InputError(f"Give one letter, in quotes: {letters}. You gave {described(answer)}.")
 

@@ -26,7 +26,7 @@ splendid-fit rows-used pick-criterion plan-count too-many-terms write-report
 """
 CATALOGUE = catalogue()
 SEEDED = list(CATALOGUE.index[CATALOGUE["seeded"]])
-NONSENSE = ["banana", "~~ + (", "1e999", "the cat sat on the mat all day", 10**400, -1e300, np.nan]
+NONSENSE = ["banana", "~~ + (", "1e999", "the cat sat on the mat all day", 10**5000, -1e300, np.nan]
 NONSENSE += [pd.NA, 1j, True, b"\xff", {"a": 1}, [[1], [2, 3]], np.zeros((2, 2)), pd.DataFrame()]
 NONSENSE += [object(), bt.Model, int, lambda: 0, lambda *_: "x", lambda *_: [[1], []], range(3)]
 

@@ -106,6 +106,12 @@ def test_a_choice_takes_a_letter_or_the_words():
     assert '"a", "b", "c"' in question.check(2).feedback
 
 
+def test_options_may_be_numbers():
+    question = Choice("How many?", 18, mistakes={45: "That is the weak rule."})
+    assert question.check(np.int64(18)).status == question.check("18").status == "correct"
+    assert question.check(45).feedback == "That is the weak rule."
+
+
 def total(values):
     return sum(values)
 

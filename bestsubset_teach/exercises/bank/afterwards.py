@@ -65,7 +65,7 @@ def smoking_dropped() -> Choice:
         mistakes={
             "Report that smoking has no effect on children's lungs.": "Dropped means that it did "
             "not predict enough to pay BIC's charge. Few of the children smoke, so a real effect "
-            "could fail to.",
+            "could be missed.",
             "Try other criteria until one of them keeps smoke in the model.": "Then your wish has "
             "chosen the model. If a term must be in, require it from the start.",
             "Fit smoke on its own, so that nothing else can hide it.": "That is the model in which "
