@@ -153,13 +153,12 @@ def real_data(options: argparse.Namespace) -> None:
 def against_leaps(options: argparse.Namespace) -> None:
     if r_has("leaps"):
         heading("Milliseconds: best_subsets / leaps (speed-up)", "Simulated data", "Each size")
-        for seed in options.seeds:
-            rng = np.random.default_rng(seed)
-            X = predictors(rng, 40, 0.5)
-            data = X.assign(y=response(rng, X, "strong"))
-            mine = ours("y ~ .", data, None)
-            cell = f"{1000 * mine.seconds:,.0f} / {compare(mine, leaps(data))}"
-            show("40 terms, correlation 0.5, strong signal", cell)
+        rng = np.random.default_rng(options.seeds[0])  # one case only, as leaps is slow
+        X = predictors(rng, 40, 0.5)
+        data = X.assign(y=response(rng, X, "strong"))
+        mine = ours("y ~ .", data, None)
+        cell = f"{1000 * mine.seconds:,.0f} / {compare(mine, leaps(data))}"
+        show("40 terms, correlation 0.5, strong signal", cell)
 
 
 def rules(options: argparse.Namespace) -> None:
@@ -194,7 +193,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--terms", type=int, nargs="+", default=[40, 48, 56])
-    parser.add_argument("--cap", type=float, default=3, help="seconds before lmSubsets is stopped")
+    parser.add_argument("--cap", type=float, default=2, help="seconds before lmSubsets is stopped")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     options = parser.parse_args()
     ours("PIQ ~ Height * Weight", bt.load("piq"), None)  # the first search also imports modules

@@ -4,6 +4,7 @@ Each visit to a branch (see prune_branches) puts a floor under its RSS for each 
 coefficients (prune_bounds). If no floor is low enough for the shortlist, all of its models are
 ruled out. Otherwise its nested models are evaluated and the rest are split among its children.
 Branches are visited in batches, depth first, so that NumPy has enough to do in bounded memory.
+In a long search, swapping terms (prune_swaps) finds good models early, and so lowers the limits.
 """
 
 from collections.abc import Callable, Iterator
@@ -62,6 +63,8 @@ def branch_and_bound(
 
 
 class Search:
+    """The steps of one search. The shortlist's margin is set to cover their rounding error."""
+
     def __init__(self, triangle: Floats, owner: Ints, space: ModelSpace, shortlist: Shortlist):
         self.owner, self.shortlist, self.rules = owner, shortlist, Rules(space, owner)
         self.n_free, self.n_evaluated = (~space.forced).sum(), 0
@@ -115,15 +118,15 @@ class Search:
         return self.limit.take(k, mode="clip")
 
     def visit(self, branches: Branches) -> list[Task]:
+        """Bound a batch, split the branches that survive, and return the work that is left."""
         limits = self.limits(branches)
         base, prices = self.raise_floors(branches, limits)
         rows = np.flatnonzero((branches.floor < limits).any(axis=1))
         if not len(rows):
             return []
         order = self.best_first(branches, rows)
-        return self.split(
-            branches.arranged(rows, order), Prices(base[rows], pick(prices[rows], order))
-        )
+        parents = branches.arranged(rows, order)
+        return self.split(parents, Prices(base[rows], pick(prices[rows], order)))
 
     def raise_floors(self, branches: Branches, limits: Floats) -> Prices:
         """Apply each bound to the branches that still need it."""
@@ -136,9 +139,8 @@ class Search:
         hopeful = (floor < limits) & ~few_kept & (t > 0)
         if len(rows := np.flatnonzero(hopeful.any(axis=1))):
             middle = hopeful[rows] @ t // hopeful[rows].sum(axis=1)
-            prices.base[rows], prices.of_column[rows] = drop_prices(
-                branches, rows, middle, self.rules
-            )
+            found = drop_prices(branches, rows, middle, self.rules)
+            prices.base[rows], prices.of_column[rows] = found
             np.maximum(floor, prices.floor(branches.free), out=floor)
         if self.rules.has_factors:
             for bound in size_limit_floors(branches, prices, self.rules):
@@ -165,6 +167,7 @@ class Search:
     def split(self, parents: Branches, prices: Prices) -> list[Task]:
         """Evaluate the nested models, and return the children that might hold a winner."""
         rules, factor = self.rules, np.linalg.cholesky(parents.cross)
+        # A model ends, and a child begins, only where one term's columns give way to the next's.
         begins = np.diff(np.where(parents.free, parents.terms, -1), prepend=-1) != 0
         size = parents.fixed.sum(axis=1, keepdims=True) + begins.cumsum(axis=1)
         fits = parents.free & (size <= rules.max_size)
@@ -180,6 +183,7 @@ class Search:
         if not len(row):
             return []
 
+        # The parent's prices hold for its children too, which have paid for what they dropped.
         children = Children(parents, factor, row, place, rules)
         paid = prices.base[row] + (prices.of_column[row] * children.leaving).sum(axis=1)
         priced = Prices(paid, prices.of_column[row]).floor(children.free)
@@ -187,14 +191,13 @@ class Search:
         wanted = (children.floor < self.limits(children)).any(axis=1)
         wanted &= children.largest.sum(axis=1) >= rules.min_size
         shares = 2.0 ** ((children.largest & ~children.fixed).sum(axis=1) - self.n_free)
-        return [
-            (partial(children.build, some), shares[some].sum()) for some in children.batches(wanted)
-        ]
+        batches = children.batches(wanted)
+        return [(partial(children.build, some), shares[some].sum()) for some in batches]
 
     def offer_nested(self, branches: Branches, factor: Floats, admissible: Bools) -> None:
         """Model j of a branch has its free columns up to and including column j."""
         self.n_evaluated += int(admissible.sum())
-        rss = (factor[:, -1, :0:-1] ** 2).cumsum(axis=1)[:, ::-1]
+        rss = (factor[:, -1, :0:-1] ** 2).cumsum(axis=1)[:, ::-1]  # all that comes after column j
         places = np.arange(rss.shape[1])
         k = branches.k[:, None] - places[::-1]
         row, j = np.nonzero(admissible & (rss <= self.shortlist.limit.take(k, mode="clip")))

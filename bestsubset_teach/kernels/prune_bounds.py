@@ -1,4 +1,4 @@
-"""Two lower bounds on the RSS in a branch: from its smallest model up, and its largest down."""
+"""Lower bounds on the RSS in a branch: from its smallest model up, and its largest down."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from .prune_branches import Branches, diagonal, times_transpose
 from .prune_rules import Rules
 
-# These affect only how tight `drop_prices` is, never whether it holds. They were found by trial.
+# These affect only how tight the bounds are, never whether they hold. They were found by trial.
 ROUNDS, STEP, EASING = 7, 2.5, 0.25
 TOLLS = [1, 3, 10, 30]
 
@@ -95,19 +95,20 @@ def drop_prices(branches: Branches, rows: Ints, t: Ints, rules: Rules) -> Prices
 def size_limit_floors(branches: Branches, prices: Prices, rules: Rules) -> Iterator[Floats]:
     """Further floors where size limits count terms, and factors make that differ from columns.
 
-    Write a limit as "the `parts` of the dropped columns, plus `spare`, come to at most 0". Any
-    multiple of that sum can then be added to the prices, and the bound still holds.
+    Each of a term's w columns counts as 1/w of a term. A limit then says that `excess`, plus the
+    `parts` of the dropped columns, is at most 0. Where that cannot be, there is no model. And
+    any positive multiple of that sum may be added to the prices, as it can only lower the total.
     """
     free = branches.free
     part = free / rules.widths[branches.terms]
     size = branches.fixed.sum(axis=1) + part.sum(axis=1)
     typical = np.minimum(prices.of_column.sum(axis=1) / free.sum(axis=1), branches.rss)
-    for applies, spare, parts in [
+    for applies, excess, parts in [
         (rules.max_size < rules.n_terms, size - rules.max_size, -part),
         (rules.min_size > 0, rules.min_size - size, part),
     ]:
         if applies:
-            yield np.where(Prices(spare, parts).floor(free) > 1e-6, np.inf, 0)
+            yield np.where(Prices(excess, parts).floor(free) > 1e-6, np.inf, 0)
             for toll in np.outer(TOLLS, typical):
                 tolled = prices.of_column + toll[:, None] * parts
-                yield Prices(prices.base + toll * spare, tolled).floor(free)
+                yield Prices(prices.base + toll * excess, tolled).floor(free)
