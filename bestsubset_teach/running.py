@@ -1,5 +1,6 @@
 """Running long work: an estimate first, then a progress bar and the other cores."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, wraps
@@ -69,8 +70,16 @@ class Progress:
             from tqdm import tqdm
 
             layout = "{desc}: {percentage:3.0f}% |{bar:25}| {elapsed}"
+            # A notebook paints stderr pink, which a learner reads as an error.
+            notebook = type(sys.stderr).__module__.startswith("ipykernel")
             self.bar = tqdm(
-                desc=self.what, total=1, initial=share, leave=False, miniters=0, bar_format=layout
+                desc=self.what,
+                total=1,
+                initial=share,
+                leave=False,
+                miniters=0,
+                bar_format=layout,
+                file=sys.stdout if notebook else sys.stderr,
             )
 
     def __enter__(self) -> "Progress":

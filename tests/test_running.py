@@ -45,18 +45,18 @@ def slow_clock(monkeypatch):
 
 
 def test_the_limit_can_be_lifted_and_long_work_shows_progress(slow_clock, capsys):
-    data = noise(50, 21)
+    data = noise(50, 22)
     with pytest.raises(bt.InputError, match="time limit is 3 seconds"):
         bt.best_subsets("y ~ .", data, prune=False, time_limit=3)
     result = bt.best_subsets("y ~ .", data, prune=False, time_limit=None, n_jobs=1)
-    assert result.n_evaluated == 2**21
-    assert "Fitting 2,097,152 models" in capsys.readouterr().err
+    assert result.n_evaluated == 2**22
+    assert "Fitting 4,194,304 models" in capsys.readouterr().err
     bt.best_subsets("y ~ .", noise(50, 30))
     assert "Models settled" in capsys.readouterr().err
 
 
 def test_any_number_of_workers_gives_the_same_answer(slow_clock):
-    data = noise(50, 21, signal=2)
+    data = noise(50, 22, signal=2)
     one, two = (bt.best_subsets("y ~ .", data, prune=False, nbest=2, n_jobs=n) for n in (1, 2))
     pd.testing.assert_frame_equal(one.table, two.table, check_exact=True)
     options = {"criterion": "aic", "resamples": 20, "time_limit": None}

@@ -90,7 +90,7 @@ def test_stepwise_with_too_many_starts_to_try():
 
 @pytest.mark.parametrize("rules", [{}, {"max_size": 9, "required": ["x20"]}, {"max_size": 3}])
 def test_many_blocks(rules):
-    data = noise(60, 21, seed=5, signal=3)
+    data = noise(120, 23, seed=5, signal=3)
     pruned, unpruned = (bt.best_subsets("y ~ .", data, prune=p, **rules) for p in (True, False))
     assert (pruned.guarantee, unpruned.guarantee) == ("certified", "exhaustive")
     assert pruned.table["terms"].tolist() == unpruned.table["terms"].tolist()

@@ -44,7 +44,7 @@ class LinearFitter(Fitter):
 
     def heads_per_block(self, columns: int, tail: int, extra: str | None) -> int:
         if extra is None and self.triangle.well_conditioned:
-            return max(1, min(2**19 >> tail, 2**19 // (columns + 2) ** 2))
+            return max(1, min(2**20 >> tail, 2**19 // (columns + 2) ** 2))
         entries = 2 * len(self.triangle.R) + min(len(self.rows), PASSENGERS) * (extra == "press")
         return max(1, min(2**22 >> tail, 2**18 // (columns + 2)) // entries)
 
@@ -59,17 +59,30 @@ class LinearFitter(Fitter):
             cells, models = block.everything
             return self._scaled(models, 1 + rank.take(cells).astype(int), share.take(cells))
 
-        (share,) = self._grid(
-            block, partial(Products.start, self.triangle.products), lambda batch: batch.S[0, 0]
-        )
         k_head, k_tail = 1 + block.heads @ self.widths, block.subsets @ self.widths
         if limit is None:
-            cells, models = block.everything
+            share, (cells, models) = self._shares(block, np.float64), block.everything
         else:
             loosest = limit[k_tail[:, None] + np.unique(k_head)].max(axis=1)
+            share = self._shares_if_near(block, loosest)
             cells, models = block.admissible(np.flatnonzero(share <= loosest[:, None]))
         subset, head = np.divmod(cells, len(k_head))
         return self._scaled(models, k_tail[subset] + k_head[head], share.take(cells))
+
+    def _shares(self, block: Block, precision: type[np.floating]) -> Floats:
+        """The grid of RSS/TSS, from cross-products."""
+        start = partial(Products.start, self.triangle.products.astype(precision, copy=False))
+        return self._grid(block, start, lambda batch: batch.S[0, 0], precision=precision)[0]
+
+    def _shares_if_near(self, block: Block, loosest: Floats) -> Floats:
+        """Single precision is twice as quick, and enough to show that a block holds no winner."""
+        backward = len(self.triangle.products) ** 2 * 2.0**-24  # the bound for Cholesky's method
+        error = backward / self.triangle.smallest_eigenvalue
+        if block.tail and error < 0.02:
+            rough = self._shares(block, np.float32)
+            if (rough.min(axis=1) * (1 - error) > loosest).all():
+                return np.empty((len(loosest), 0))
+        return self._shares(block, np.float64)
 
     def _scaled(self, models: Models, k: Ints, share: Floats) -> Fits:
         share = np.where(k == 1, 1, share)  # so that the intercept alone has R² of exactly 0
@@ -108,6 +121,7 @@ class LinearFitter(Fitter):
         start: Callable[[Ints], Batch],
         measure: Callable[[Batch], ArrayLike],
         statistics: int = 1,
+        precision: type[np.floating] = np.float64,
     ) -> Floats:
         """Take each head's own columns, then try the tail in every way."""
         own = column_lists(block.heads[:, self.owner])
@@ -117,7 +131,7 @@ class LinearFitter(Fitter):
         batch = start(np.hstack([own, np.broadcast_to(shared, (len(own), len(shared)))]))
         for _ in range(own.shape[1]):
             batch = batch.take()
-        out = np.empty((statistics, *block.shape))
+        out = np.empty((statistics, *block.shape), precision)
         every_subset(batch, self.widths[list(block.tail)].tolist(), measure, out)
         return out
 

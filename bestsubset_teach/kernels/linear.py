@@ -31,7 +31,7 @@ class Products(NamedTuple):
         return cls(S)
 
     def roomy(self) -> bool:
-        return self.S.shape[2] < 4096
+        return self.S[0, 0].nbytes < 2**15
 
     def skip(self, width: int) -> "Products":
         return Products(self.S[width:, width:])

@@ -62,6 +62,11 @@ class Triangle:
         return rows == columns and bool((np.diag(self.R)[:-1] ** 2 >= ALIASED).all())
 
     @cached_property
+    def smallest_eigenvalue(self) -> float:
+        """Rounding errors in an RSS worked out from cross-products are divided by this."""
+        return float(np.linalg.eigvalsh(self.products[:-1, :-1])[0]) if self.full_rank else 0
+
+    @property
     def well_conditioned(self) -> bool:
-        """Do cross-products, which square the condition number, still keep ten digits?"""
-        return self.full_rank and bool(np.linalg.eigvalsh(self.products[:-1, :-1])[0] > 1e-5)
+        """Do cross-products still keep ten digits?"""
+        return self.smallest_eigenvalue > 1e-5
