@@ -5,7 +5,8 @@
 Both sides start from a formula and a table, and must agree on the winners' RSS. The targets are
 twice the speed of lmSubsets in geometric mean, and never under half where it takes over 50 ms;
 and, with factors or hierarchy, at most five times the time of the same columns as free terms.
-A peer that R does not have is left out.
+A peer that R does not have is left out. A long run of lmSubsets is stopped, and its time so far
+goes into the means, so they understate the speed-up.
 """
 
 import argparse
@@ -85,7 +86,7 @@ def compare(mine: Timed, peer: Timed) -> str:
     if peer.answer:
         np.testing.assert_allclose(mine.answer, peer.answer, rtol=1e-7)
     over = "" if peer.answer else "over "
-    return f"{over}{1000 * peer.seconds:,.0f} ({peer.seconds / mine.seconds:.1f}x)"
+    return f"{over}{1000 * peer.seconds:,.0f} ({over}{peer.seconds / mine.seconds:.1f}x)"
 
 
 def show(*cells: object) -> None:
@@ -99,13 +100,13 @@ def heading(title: str, *columns: str) -> None:
 
 
 def race(name: str, data: pd.DataFrame, goals: list[str], cap: float) -> dict[str, tuple]:
-    """Show one row against lmSubsets, which always gets long enough to prove itself the quicker."""
+    """Show one row against lmSubsets, which always gets at least twice as long as we took."""
     cells, times = dict.fromkeys(GOALS, ""), {}
     for goal in goals:
         mine = ours("y ~ .", data, GOALS[goal])
         cells[goal] = f"{1000 * mine.seconds:,.0f}"
         if r_has("lmSubsets"):
-            peer = lm_subsets(data, GOALS[goal], max(cap, mine.seconds))
+            peer = lm_subsets(data, GOALS[goal], max(cap, 2 * mine.seconds))
             cells[goal] += f" / {compare(mine, peer)}"
             times[goal] = mine.seconds, peer.seconds
     show(name, *cells.values())
