@@ -1,5 +1,6 @@
 """What every search returns."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -43,7 +44,7 @@ class Result(Shown):
         self._scores: dict[str, Floats] = {}
         self._rankings: dict[str, tuple[Floats, Floats]] = {}
 
-        self.design = self._problem and self._problem.design
+        self.design = self._problem.design if self._problem else None
         self.response = self.design.response if self.design else None
         self.family = self.design.family if self.design else None
         self.n_rows, self.n_dropped = self._constants.n, self.design.n_dropped if self.design else 0
@@ -202,11 +203,13 @@ class Result(Shown):
         return Model(self, self._fits[np.array([winner])], winner, ties)
 
     def _row_of(self, model: Bools) -> int | None:
-        start, stop = np.searchsorted(self.sizes, [model.sum(), model.sum() + 1])
-        same = np.flatnonzero(
-            self.included[start:stop].view(f"V{len(model)}") == np.void(model.tobytes())
+        start, stop = np.searchsorted(self.sizes, [model.sum(), model.sum() + 1]).tolist()
+        # Within a size the rows are in dictionary order, with "in" before "out".
+        rows = range(len(self.included))
+        row = bisect_left(
+            rows, (~model).tobytes(), start, stop, key=lambda i: (~self.included[i]).tobytes()
         )
-        return int(start + same[0]) if len(same) else None
+        return row if row < stop and (self.included[row] == model).all() else None
 
     def model_at(self, row: int) -> Model:
         """The model in a row of the table."""

@@ -31,7 +31,9 @@ def test_it_refuses_what_needs_data():
 
 
 def test_the_intercept_alone():
-    assert bt.from_logliks({(): -3}, n=9).best("aic").scores["aic"] == 8
+    result = bt.from_logliks({(): -3}, n=9)
+    assert result.best("aic") == result.model(())
+    assert result.best("aic").scores["aic"] == 8
 
 
 @pytest.mark.parametrize(
