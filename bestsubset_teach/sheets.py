@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from .arrays import Terms
+from .arrays import Ints, Terms
 from .criteria import CRITERIA, Criterion
 from .display import MOST_ROWS, Sheet, label, number
 from .errors import InputError, counted, listing
@@ -104,7 +104,8 @@ def working(result: "Result", criterion: Criterion) -> Sheet:
             f"This table is for aic, aicc and bic. For {criterion.label}, ask one model: "
             f"result.best({criterion.name!r}).working({criterion.name!r})."
         )
-    rows, notes = np.arange(len(result.ks)), [convention(result._constants.linear)]
+    rows: Ints = np.arange(len(result.ks))
+    notes = [convention(result._constants.linear)]
     if len(rows) > MOST_ROWS:
         rows = result.ranked(criterion.name, top=MOST_ROWS)
         notes.insert(0, f"These are the best {len(rows)} models of {len(result.ks):,}.")
