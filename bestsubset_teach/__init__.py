@@ -12,21 +12,21 @@ from typing import Any
 # Each name is imported on first use, so that nobody waits for a library they do not need.
 _HOME = {
     "InputError": "errors",
-    "Model": "model",
+    "Model": "results.model",
     "ModelSpace": "space",
-    "Result": "result",
-    "all_subsets": "search",
-    "best_subsets": "search",
-    "bootstrap": "resampling",
-    "cross_validate": "resampling",
+    "Result": "results.result",
+    "all_subsets": "searches.subsets",
+    "best_subsets": "searches.subsets",
+    "bootstrap": "searches.resampling",
+    "cross_validate": "searches.resampling",
     "describe": "datasets",
     "exercise": "exercises",
     "explore": "widgets",
-    "from_logliks": "given",
+    "from_logliks": "searches.given",
     "load": "datasets",
     "read_table": "tables",
     "search_time": "cost",
-    "stepwise": "greedy",
+    "stepwise": "searches.greedy",
 }
 _PACKAGES = ["exercises", "plots", "widgets"]
 __all__ = [*_HOME, *_PACKAGES]

@@ -1,7 +1,7 @@
 """Fitting blocks of models to one set of rows."""
 
 from ..arrays import Ints
-from ..design import Rows
+from ..design.build import Rows
 from ..families import GLMS
 from .base import Fitter
 from .glm import GLMFitter

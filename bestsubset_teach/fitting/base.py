@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Models
 from ..criteria import Statistics
-from ..design import Rows
+from ..design.build import Rows
 from ..kernels.linear import column_lists, orthonormal_recipes
 from ..kernels.triangle import Triangle
 from .fits import ALIASED, OK, SATURATED, Block, Fits

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Models
 from ..criteria import Statistics
-from ..design import Rows
+from ..design.build import Rows
 from ..families import Family
 from ..kernels.linear import Vectors, column_lists, orthonormal_recipes
 from ..kernels.newton import Maximum, Outcome, combine, maximise

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Models
 from ..criteria import Statistics
-from ..design import Rows
+from ..design.build import Rows
 from ..kernels.linear import Batch, Products, Vectors, column_lists, every_subset, rss_by_qr
 from ..kernels.triangle import ALIASED, Triangle, upper
 from .base import Fitter, Part

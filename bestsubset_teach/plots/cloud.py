@@ -7,8 +7,8 @@ from ..arrays import Ints
 from ..criteria import CRITERIA
 from ..display import number
 from ..errors import InputError, choice
-from ..model import Model
-from ..result import Result
+from ..results.model import Model
+from ..results.result import Result
 from .theme import (
     BLUE,
     CLOUD,

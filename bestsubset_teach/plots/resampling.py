@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..errors import InputError, unknown
-from ..resampling import Bootstrap, CrossValidation
+from ..searches.resampling import Bootstrap, CrossValidation
 from .theme import BLUE, CLOUD, ORANGE, figures, name_axes, new_axes, number_axis, term_ticks, write
 
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..model import Model
+from ..results.model import Model
 from .theme import MUTED, ORANGE, name_axes, new_axes, number_axis, padded, thinned
 
 

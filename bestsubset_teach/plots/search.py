@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from ..errors import InputError, counted, whole_number
-from ..result import Result
+from ..results.result import Result
 from .cloud import Cloud
 from .theme import (
     BLUE,

@@ -10,7 +10,7 @@ from ..cost import SearchTime, duration, search_time
 from ..errors import InputError, counted, whole_number
 from ..plots import theme
 from ..plots.theme import BLUE, CLOUD, ORANGE, RING, STAR, write
-from ..search import best_subsets
+from ..searches.subsets import best_subsets
 from .base import Demonstration, styled
 from .canvas import Canvas
 from .markup import Html, best, join, note, tag, yours

@@ -10,13 +10,13 @@ from ..criteria import CRITERIA
 from ..datasets import load
 from ..display import label
 from ..errors import InputError, choice
-from ..model import Model
 from ..plots.cloud import Cloud
 from ..plots.residuals import diagnostics
 from ..plots.search import checked
 from ..plots.theme import ORANGE, RING, padded, write
-from ..result import Result
-from ..search import all_subsets
+from ..results.model import Model
+from ..results.result import Result
+from ..searches.subsets import all_subsets
 from . import readouts
 from .base import Demonstration, caption, styled
 from .canvas import Canvas, Draw

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..columns import as_table
 from ..criteria import CRITERIA
+from ..design.columns import as_table
+from ..design.formula import parse
 from ..errors import InputError, choice, counted, whole_number
-from ..formula import parse
-from ..model import Model
 from ..plots import theme
 from ..plots.resampling import draw_inclusion
 from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PAPER, RULE, figures, write
-from ..resampling import Bootstrap, CrossValidation, bootstrap, cross_validate
-from ..search import best_subsets
+from ..results.model import Model
+from ..searches.resampling import Bootstrap, CrossValidation, bootstrap, cross_validate
+from ..searches.subsets import best_subsets
 from .base import Demonstration, caption, styled
 from .canvas import Canvas
 from .markup import best, join, note, plain, table, tag, yours

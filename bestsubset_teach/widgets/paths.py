@@ -15,10 +15,10 @@ from ..arrays import Terms
 from ..criteria import CRITERIA
 from ..display import label
 from ..errors import InputError, choice, counted
-from ..greedy import stepwise
 from ..plots import theme
 from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PALE_BLUE, PALE_ORANGE, PAPER, RULE
-from ..search import all_subsets, estimate
+from ..searches.greedy import stepwise
+from ..searches.subsets import all_subsets, estimate
 from .base import Demonstration, caption
 from .canvas import Canvas
 from .markup import Html, best, join, note, plain, tag, yours

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 
 from ..display import label
 from ..errors import InputError, counted
-from ..given import from_logliks
 from ..plots import theme
 from ..plots.search import checked
 from ..plots.theme import BLUE, CLOUD, INK, MUTED, ORANGE, PALE_BLUE, PAPER, RULE, STAR, write
-from ..result import Result
+from ..results.result import Result
+from ..searches.given import from_logliks
 from .base import Demonstration, styled
 from .canvas import Canvas
 from .markup import best, join, note, table, tag, yours

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from ..errors import InputError
 from ..plots import theme
 from ..plots.theme import BLUE, CLOUD, MUTED, ORANGE, RING, figures, write
-from ..search import all_subsets
+from ..searches.subsets import all_subsets
 from .base import Demonstration
 from .canvas import Canvas
 from .markup import join, plain, tag, yours

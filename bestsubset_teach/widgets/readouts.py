@@ -6,10 +6,10 @@ import numpy as np
 
 from ..criteria import CRITERIA
 from ..display import number
-from ..model import Model
 from ..plots.cloud import Cloud
 from ..plots.theme import figures, shorten
-from ..result import Result
+from ..results.model import Model
+from ..results.result import Result
 from .markup import Html, best, join, note, table, tag, yours
 
 MOST_ROWS = 8

@@ -11,8 +11,8 @@ from ..arrays import Terms
 from ..criteria import CRITERIA
 from ..display import label
 from ..errors import counted
-from ..model import Model
-from ..result import Result
+from ..results.model import Model
+from ..results.result import Result
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...result import Result
+from ...results.result import Result
 from ..kinds import Choice, Function, Number, Terms
 from .first_search import piq
 from .tools import Draw, listed, pick_the_best, searched

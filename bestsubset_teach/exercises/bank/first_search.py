@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ...result import Result
-from ...search import all_subsets
+from ...results.result import Result
+from ...searches.subsets import all_subsets
 from ...space import ModelSpace
 from ..kinds import Choice, Number, Terms
 from .tools import Draw, leaps_bic, listed, named, pick_the_best, searched

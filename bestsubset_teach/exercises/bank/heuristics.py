@@ -5,9 +5,9 @@ import pandas as pd
 
 from ...datasets import load
 from ...display import Sheet, label
-from ...greedy import stepwise
-from ...result import Result
-from ...search import all_subsets
+from ...results.result import Result
+from ...searches.greedy import stepwise
+from ...searches.subsets import all_subsets
 from ..kinds import Choice, Function, Number, Open, Terms
 from .tools import Draw, listed, named, searched
 

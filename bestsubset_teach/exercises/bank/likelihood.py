@@ -6,8 +6,8 @@ from math import log
 import pandas as pd
 
 from ...display import Sheet, label
-from ...given import from_logliks
-from ...result import Result
+from ...results.result import Result
+from ...searches.given import from_logliks
 from ...space import ModelSpace
 from ..kinds import Choice, Number, Terms
 from .tools import Draw, listed, pick_the_best

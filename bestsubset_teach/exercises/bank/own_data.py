@@ -1,7 +1,7 @@
 """Lesson 8: your own data."""
 
 from ...datasets import load
-from ...result import Result
+from ...results.result import Result
 from ...space import ModelSpace
 from ..kinds import Choice, Number, Open
 from .tools import Draw, listed, named, searched

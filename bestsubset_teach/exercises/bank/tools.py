@@ -10,8 +10,8 @@ from ...criteria import CRITERIA
 from ...datasets import load
 from ...display import number
 from ...errors import counted
-from ...result import Result
-from ...search import all_subsets
+from ...results.result import Result
+from ...searches.subsets import all_subsets
 from ..base import Exercise
 from ..kinds import Terms
 from ..messages import Part

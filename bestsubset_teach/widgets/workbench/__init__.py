@@ -7,9 +7,9 @@ import ipywidgets as ui
 import pandas as pd
 
 from ...cost import duration
+from ...design.variables import spelt
 from ...errors import counted
-from ...result import Result
-from ...variables import spelt
+from ...results.result import Result
 from ..base import Widget, row, styled
 from ..canvas import Canvas
 from ..explorer import Explorer

@@ -9,10 +9,10 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from ...arrays import Terms
 from ...criteria import CRITERIA
+from ...design.formula import quote
+from ...design.variables import IDENTIFIER
 from ...errors import InputError
 from ...families import KINDS
-from ...formula import quote
-from ...variables import IDENTIFIER
 from ..base import Widget, caption, row, styled
 from ..toggles import one_of
 from .recipe import Recipe

@@ -9,8 +9,8 @@ import ipywidgets as ui
 import pandas as pd
 import traitlets
 
-from ...columns import as_table
 from ...datasets import catalogue, load
+from ...design.columns import as_table
 from ...errors import InputError, choice
 from ...tables import parse
 from ...tables.cells import is_workbook

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Bools, Ints, Terms
-from .criteria import Criterion, Unscored
-from .display import Shown
-from .errors import InputError, counted
+from ..arrays import Bools, Ints, Terms
+from ..criteria import Criterion, Unscored
+from ..display import Shown
+from ..errors import InputError, counted
+from ..fitting.explanations import data_notes
+from ..fitting.fits import concatenate
+from ..fitting.problem import ExactFit, Problem, deal_folds, find_criterion
+from ..fitting.running import run
+from ..results.ranking import badness_and_slack, in_order
 from .exact import find_winners
-from .explanations import data_notes
-from .fitting.fits import concatenate
-from .problem import ExactFit, Problem, deal_folds, find_criterion
-from .ranking import badness_and_slack, in_order
-from .running import run
 
 FEW = 2**13  # up to this many models, fitting them all is quicker than pruning
 INNER_FOLDS = 10  # where the criterion is itself "cv"

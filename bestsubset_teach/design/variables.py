@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats
+from ..arrays import Floats
+from ..errors import InputError, listing
 from .columns import Column
-from .errors import InputError, listing
 from .formula import Variable, quote
 
 Columns = Mapping[str, Column]

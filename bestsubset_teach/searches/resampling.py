@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from .arrays import Ints
-from .display import Sheet, label, number
-from .errors import counted, whole_number
-from .fitting import make_fitter
-from .fitting.fits import Block
-from .problem import deal_folds, find_criterion, pose
+from ..arrays import Ints
+from ..display import Sheet, label, number
+from ..errors import counted, whole_number
+from ..fitting import make_fitter
+from ..fitting.fits import Block
+from ..fitting.problem import deal_folds, find_criterion, pose
+from ..fitting.running import TIME_LIMIT, Settings, single_threaded
 from .reselection import Resampled, account, reselect
-from .running import TIME_LIMIT, Settings, single_threaded
 
 
 @dataclass(frozen=True, repr=False)

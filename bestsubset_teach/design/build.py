@@ -8,13 +8,13 @@ from math import prod
 import numpy as np
 import pandas as pd
 
+from ..arrays import Bools, Floats, Ints, Terms
+from ..errors import InputError, choice, counted, listing, unknown
+from ..families import KINDS
+from ..space import ModelSpace
 from . import formula as formulas
-from .arrays import Bools, Floats, Ints, Terms
 from .columns import Column, as_table, read_columns
-from .errors import InputError, choice, counted, listing, unknown
-from .families import KINDS
 from .response import insist, numbers, read_response
-from .space import ModelSpace
 from .variables import Columns, Encoded, is_factor_call
 
 MAX_COLUMNS = 2000

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .arrays import Bools, Ints
-from .criteria import CRITERIA, Criterion
-from .errors import InputError
-from .fitting.fits import OK, SATURATED, Fits
+from ..arrays import Bools, Ints
+from ..criteria import CRITERIA, Criterion
+from ..errors import InputError
+from ..fitting.fits import OK, SATURATED, Fits
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Terms
-from .criteria import CRITERIA, SYMBOLS, TIE, Statistics
-from .display import Sheet, Shown, label, number
-from .errors import InputError, listing
-from .estimates import Estimates
-from .explanations import convention, explain_status
-from .fitting.fits import STATUSES, Fits
-from .problem import Problem
+from ..arrays import Terms
+from ..criteria import CRITERIA, SYMBOLS, TIE, Statistics
+from ..display import Sheet, Shown, label, number
+from ..errors import InputError, listing
+from ..fitting.estimates import Estimates
+from ..fitting.explanations import convention, explain_status
+from ..fitting.fits import STATUSES, Fits
+from ..fitting.problem import Problem
 
 if TYPE_CHECKING:
     from .result import Result

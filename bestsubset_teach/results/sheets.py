@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from .arrays import Ints, Terms
-from .criteria import CRITERIA, Criterion
-from .display import MOST_ROWS, Sheet, label, number
-from .errors import InputError, counted, listing
-from .explanations import convention
+from ..arrays import Ints, Terms
+from ..criteria import CRITERIA, Criterion
+from ..display import MOST_ROWS, Sheet, label, number
+from ..errors import InputError, counted, listing
+from ..fitting.explanations import convention
 
 if TYPE_CHECKING:
     from .result import Result

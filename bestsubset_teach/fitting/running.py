@@ -11,8 +11,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from .cost import SearchTime
-from .errors import InputError, counted
+from ..cost import SearchTime
+from ..errors import InputError, counted
 
 TIME_LIMIT = 120  # seconds
 TRIAL = 0.2  # seconds of real work that an estimate rests on

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Terms
-from .criteria import Statistics
-from .display import label
-from .errors import InputError, whole_number
-from .fitting.fits import NOT_CONVERGED, OK, Fits
-from .result import Result
-from .scope import Scope
-from .space import ModelSpace
-from .terms import names_in, parts_of
+from ..arrays import Terms
+from ..criteria import Statistics
+from ..display import label
+from ..errors import InputError, whole_number
+from ..fitting.fits import NOT_CONVERGED, OK, Fits
+from ..results.result import Result
+from ..results.scope import Scope
+from ..space import ModelSpace
+from ..terms import names_in, parts_of
 
 
 def from_logliks(

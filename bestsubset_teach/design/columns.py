@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from .arrays import Floats
-from .errors import InputError, listing
+from ..arrays import Floats
+from ..errors import InputError, listing
 from .formula import quote
 
 Column: TypeAlias = "Floats | pd.Categorical"

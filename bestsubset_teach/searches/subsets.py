@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from .cost import SearchTime
-from .errors import whole_number
+from ..cost import SearchTime
+from ..errors import whole_number
+from ..fitting.fits import concatenate
+from ..fitting.problem import SMALLER, Problem, pose
+from ..fitting.running import TIME_LIMIT, Settings, Trial, single_threaded, too_long
+from ..results.result import Result
+from ..results.scope import Scope
 from .exact import find_winners
-from .fitting.fits import concatenate
-from .problem import SMALLER, Problem, pose
-from .result import Result
-from .running import TIME_LIMIT, Settings, Trial, single_threaded, too_long
-from .scope import Scope
 
 MAX_KEPT = 5_000_000  # models in a result; its table then takes under 2 GB
 

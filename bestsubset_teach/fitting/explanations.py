@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .arrays import Bools
-from .design import missing_phrase
-from .errors import counted, listing
+from ..arrays import Bools
+from ..design.build import missing_phrase
+from ..errors import counted, listing
 from .estimates import Estimates
-from .fitting.fits import SEPARATED
+from .fits import SEPARATED
 from .problem import Problem
 
 

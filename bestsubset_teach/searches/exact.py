@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .criteria import Criterion, Unscored
-from .explanations import explain_status
-from .fitting.fits import ALIASED, OK, STATUSES, Fits
-from .fitting.linear import LinearFitter
-from .kernels.prune import branch_and_bound
-from .kernels.shortlist import Shortlist
-from .problem import Problem
-from .ranking import leaders
-from .running import Progress
-from .scope import Scope
+from ..arrays import Floats, Ints
+from ..criteria import Criterion, Unscored
+from ..fitting.explanations import explain_status
+from ..fitting.fits import ALIASED, OK, STATUSES, Fits
+from ..fitting.linear import LinearFitter
+from ..fitting.problem import Problem
+from ..fitting.running import Progress
+from ..kernels.prune import branch_and_bound
+from ..kernels.shortlist import Shortlist
+from ..results.ranking import leaders
+from ..results.scope import Scope
 
 
 def find_winners(

@@ -4,9 +4,9 @@ from oracles import admissible, columns, least_squares, noise
 from pytest import approx
 
 import bestsubset_teach as bt
-from bestsubset_teach import reselection
-from bestsubset_teach.problem import deal_folds
-from bestsubset_teach.resampling import _resample
+from bestsubset_teach.fitting.problem import deal_folds
+from bestsubset_teach.searches import reselection
+from bestsubset_teach.searches.resampling import _resample
 
 TERMS = ["x0", "x1", "x2", "x3"]
 

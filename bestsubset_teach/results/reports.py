@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..criteria import CRITERIA, Criterion
+from ..display import Sheet, label, number
+from ..errors import big, counted, listing
+from ..families import KINDS
+from ..fitting.explanations import convention, data_notes, explain_status
+from ..fitting.fits import SATURATED, STATUSES
 from . import sheets
-from .criteria import CRITERIA, Criterion
-from .display import Sheet, label, number
-from .errors import big, counted, listing
-from .explanations import convention, data_notes, explain_status
-from .families import KINDS
-from .fitting.fits import SATURATED, STATUSES
 
 if TYPE_CHECKING:
     from .result import Result

@@ -11,8 +11,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .errors import InputError, unknown
-from .terms import QUOTED, unquote
+from ..errors import InputError, unknown
+from ..terms import QUOTED, unquote
 
 FUNCTIONS = ["C", "I", "np.log", "np.sqrt", "bs", "poly", "center", "scale"]
 EXAMPLE = "A formula looks like 'y ~ a + b', or 'y ~ .' for all other columns."

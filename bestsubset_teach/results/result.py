@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..arrays import Bools, Floats, Ints, Models, Terms
+from ..criteria import CRITERIA, Criterion, Statistics
+from ..display import Sheet, Shown, label
+from ..errors import InputError, listing, whole_number
+from ..fitting.fits import ALIASED, STATUSES, Fits, concatenate
+from ..fitting.problem import Problem, find_criterion
+from ..space import ModelSpace
 from . import reports, sheets
-from .arrays import Bools, Floats, Ints, Models, Terms
-from .criteria import CRITERIA, Criterion, Statistics
-from .display import Sheet, Shown, label
-from .errors import InputError, listing, whole_number
-from .fitting.fits import ALIASED, STATUSES, Fits, concatenate
 from .model import Model
-from .problem import Problem, find_criterion
 from .ranking import badness_and_slack, in_order
 from .scope import Scope
-from .space import ModelSpace
 
 INFORMATION = ["aic", "aicc", "bic"]
 

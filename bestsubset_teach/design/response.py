@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from .arrays import Bools, Floats
-from .errors import InputError, listing
+from ..arrays import Bools, Floats
+from ..errors import InputError, listing
 from .variables import Encoded, spelt
 
 SUCCESS = {"yes", "y", "true", "t", "1", "success", "present", "positive", "pass", "case"}

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from .arrays import Bools, Models
-from .criteria import Criterion
-from .errors import InputError, choice
-from .fitting.fits import Fits, concatenate
-from .problem import Problem, pose
-from .ranking import badness_and_slack, in_order
-from .result import Result
-from .running import Progress, Settings, single_threaded
-from .scope import Scope
-from .space import ModelSpace
+from ..arrays import Bools, Models
+from ..criteria import Criterion
+from ..errors import InputError, choice
+from ..fitting.fits import Fits, concatenate
+from ..fitting.problem import Problem, pose
+from ..fitting.running import Progress, Settings, single_threaded
+from ..results.ranking import badness_and_slack, in_order
+from ..results.result import Result
+from ..results.scope import Scope
+from ..space import ModelSpace
 
 MOST_STARTS = 2000
 

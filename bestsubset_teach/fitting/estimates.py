@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .arrays import Bools, Floats
-from .fitting.glm import GLMFitter
+from ..arrays import Bools, Floats
+from .glm import GLMFitter
 from .problem import Problem
 
 

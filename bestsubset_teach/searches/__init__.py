@@ -1,0 +1,1 @@
+"""The public searches, and the resampling that repeats them."""
