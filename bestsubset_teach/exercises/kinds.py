@@ -20,6 +20,8 @@ from .base import Exercise
 from .messages import CORRECT, INCORRECT, NOT_ATTEMPTED, Message, Outcome, Part, Verbatim
 from .reading import described, read_number, read_terms
 
+CARET = "In Python `^` is not a power. Write `2**3` for 2 × 2 × 2."
+
 
 class Number(Exercise):
     """The answer is a number: exact, or right to at least `decimals` places if that is given."""
@@ -197,6 +199,8 @@ class Function(Exercise):
                 returned.append(answer(*deepcopy(arguments)))
             except (Exception, SystemExit) as error:
                 problem = f"{type(error).__name__}: {error}"
+                if re.search(r"bitwise_xor|for \^:", problem):  # NumPy's words, and Python's
+                    raise InputError(CARET) from error
                 raise InputError(f"{self._given(arguments)}, it stopped: `{problem}`") from error
         return returned
 

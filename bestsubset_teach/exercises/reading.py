@@ -16,6 +16,7 @@ THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?")
 # The two look-aheads keep `a + b` in backticks, and bs(x, df=4), in one piece.
 SEPARATOR = re.compile(r"(?:[+,;&]|\band\b)(?=(?:[^`]*`[^`]*`)*[^`]*$)(?![^(]*\))")
 NO_TERMS = {"", "1", "none", "null", "intercept", "interceptonly", "(interceptonly)"}
+ALL_TERMS = {"all", "allterms", "full", "fullmodel", "thefullmodel"}
 
 
 def is_blank(answer: object) -> bool:
@@ -56,7 +57,10 @@ def read_number(answer: object) -> float:
             return float(value)
     except (ValueError, OverflowError):
         pass
-    raise InputError(f"The answer is a number on its own, such as `12.5`, not {described(value)}.")
+    raise InputError(
+        f"The answer is a number on its own, such as `12.5`, not {described(value)}. A calculation "
+        "goes without quotes, like `2**5`."
+    )
 
 
 def number_in(text: str) -> float:
@@ -76,6 +80,9 @@ def read_terms(answer: object, candidates: Sequence[str]) -> tuple[str, ...]:
             raise InputError("That is the whole search. Pick one model from it, with `.best(...)`.")
         answer = getattr(answer, "terms", answer)
     known = {spelling(term): term for term in candidates}
+    everything = ALL_TERMS | {"allthree"} if len(candidates) == 3 else ALL_TERMS
+    if isinstance(answer, str) and spelling(answer) in everything - known.keys():
+        return tuple(candidates)
     named = set()
     for item in items_of(answer):
         if not isinstance(item, str):

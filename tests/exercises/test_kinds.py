@@ -90,6 +90,21 @@ def test_the_empty_model_is_an_answer_and_not_a_blank(typed):
     assert Terms("?", [], candidates=["a"]).check(typed).status == "correct"
 
 
+@pytest.mark.parametrize("typed", ["all", "All three", "full", "the full model"])
+def test_the_full_model_may_be_named_in_words(typed):
+    assert bt.exercise("fev-overall-adjusted").check(typed).status == "correct"
+    assert bt.exercise("fev-overall-bic").check(typed).status == "incorrect"
+
+
+def test_a_term_called_full_is_that_term():
+    assert Terms("?", ["full"], candidates=["full", "half"]).check("full").status == "correct"
+
+
+def test_a_caret_for_a_power_is_explained():
+    for slip in [lambda y, p: sum((y - p) ^ 2), lambda y, p: float(y[0]) ^ 2]:
+        assert "not a power" in bt.exercise("write-press").check(slip).feedback
+
+
 def test_wrong_terms_are_diagnosed():
     question = Terms("?", "age + sex", candidates=["age", "sex", "smoke"])
     assert "Did you mean 'smoke'" in question.check("age + smok").feedback

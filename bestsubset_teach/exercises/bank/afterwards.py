@@ -5,7 +5,6 @@ import pandas as pd
 
 from ...display import Sheet, label
 from ..kinds import Choice, Function, Number, Open
-from .criteria import fev
 from .first_search import piq
 from .likelihood import drawn_table
 from .tools import Draw, listed, searched
@@ -34,13 +33,15 @@ def read_residuals() -> Choice:
 
 @listed
 def smoking_adjusted() -> Number:
+    lungs = searched("FEV ~ age + height + sex + smoke", "fev")
+
     def smoking(terms: str) -> float:
-        return fev().model(terms).coefficients.loc["smoke", "estimate"]
+        return lungs.model(terms).coefficients.loc["smoke", "estimate"]
 
     adjusted = smoking("age + smoke + sex")
     return Number(
-        "Compare children of the same age and sex. By how many litres does a smoker's FEV differ "
-        "from a non-smoker's?",
+        "Compare children of the same age and sex. What is a smoker's FEV minus a non-smoker's, on "
+        "average, in litres?",
         adjusted,
         decimals=2,
         mistakes={
@@ -48,6 +49,8 @@ def smoking_adjusted() -> Number:
             "children. Put age and sex in the model.",
             smoking("age + smoke"): "That allows for age. Add sex as well.",
             smoking("smoke + sex"): "That allows for sex, but age is the one that matters most.",
+            smoking("age + height + sex + smoke"): "That holds height fixed as well, which is a "
+            "different comparison. Use only age, sex and smoke.",
             -adjusted: "Check the sign. Do the smokers blow more, or less?",
         },
         hints=['Look at `lungs.model("age + sex + smoke").coefficients`, in the row for smoke.'],

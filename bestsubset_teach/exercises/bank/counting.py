@@ -3,8 +3,9 @@
 from itertools import combinations
 from math import comb, perm
 
+from ...errors import listing
 from ...space import ModelSpace
-from ..kinds import Choice, Function, Number, Open, Terms
+from ..kinds import CARET, Choice, Function, Number, Open, Terms
 from .tools import Draw, listed, named, pick_the_best, searched
 
 
@@ -28,7 +29,7 @@ def count_one_more(draw: Draw) -> Number:
             before + 1: "The new term is not one new model. It can join every model you had.",
             after - 1: "One short. The intercept-only model is a candidate too.",
             after * 2: "The intercept is in every model, so it is not one of the choices.",
-            2 ^ p: "In Python `^` is not a power. Write `2**3` for 2 × 2 × 2.",
+            2 ^ p: CARET,
         },
         hints=["Every old model now comes in two versions: without the new term, and with it."],
         working=f"{before:,} doubles to `2**{p}` = {after:,}.",
@@ -113,11 +114,15 @@ def write_strong_count() -> Function:
             lambda m: 2 ** (m + comb(m, 2)): "That is the count with no hierarchy rule.",
             lambda m: sum(2 ** comb(j, 2) for j in range(m + 1)): "There are `comb(m, j)` sets of "
             "j main effects, not one. Multiply by that.",
+            lambda m: sum(comb(3, j) * 2 ** comb(j, 2) for j in range(m + 1)): "There is still a 3 "
+            "in `comb(3, j)`. Make that `m` too.",
+            lambda m: sum(comb(m, j) * 2 ^ comb(j, 2) for j in range(m + 1)): CARET,
             lambda m: 18: "That is right for m = 3 only. Use `m` where the loop above has 3.",
         },
         hints=[
             "Start from the loop above, with `m` in place of 3, and add up as you go.",
-            "For each j in `range(m + 1)`, add `comb(m, j) * 2 ** comb(j, 2)`. Return the total.",
+            "Put `total = 0` before the loop, and `total += comb(m, j) * 2 ** comb(j, 2)` inside "
+            "it. After the loop, level with `for`, write `return total`.",
         ],
         working="Choose j main effects, then switch each pair among them on or off.",
     )
@@ -134,7 +139,8 @@ def count_weak(draw: Draw) -> Number:
     allowed = sum((*chosen, pair) in space for pair in pairs)
     return Number(
         f"There are {mains} main effects and all their pairwise interactions. Under the weak rule, "
-        f"how many models have exactly the main effects {' and '.join(chosen)}?",
+        f"how many models have {listing(chosen)} as their only main effects? Count them with and "
+        "without interactions.",
         2**allowed,
         mistakes={
             2 ** comb(present, 2): "That is the strong rule's count. The weak rule also allows an "
@@ -169,6 +175,8 @@ def hierarchy_why() -> Open:
                 "no main",
                 "but not",
                 "parent",
+                "age:sex",
+                "A:B",
             ],
             "that such a model depends on where zero is": ["zero", "origin", "shift", "cent", "0"],
         },

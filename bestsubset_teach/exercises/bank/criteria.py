@@ -187,7 +187,7 @@ def fev_overall_r2() -> Terms:
     size = int(np.argmax(gains < small))
     return pick_the_best(
         "Now compare across sizes. Move up from one size's best model to the next until R² would "
-        f"gain less than {small}. Where do you stop?",
+        f"gain less than {small}. At which model do you stop?",
         fev(),
         "r2",
         size=size,

@@ -6,7 +6,7 @@ import pandas as pd
 from ...results.result import Result
 from ...searches.subsets import all_subsets
 from ...space import ModelSpace
-from ..kinds import Choice, Number, Terms
+from ..kinds import CARET, Choice, Number, Terms
 from .tools import Draw, leaps_bic, listed, named, pick_the_best, searched
 
 
@@ -26,7 +26,7 @@ def count_models(draw: Draw) -> Number:
             count * 2: "The intercept is in every model, so it does not double the count.",
             p**2: f"That is {p} squared. Each predictor doubles the list: multiply {p} twos.",
             2 * p: f"That is 2 × {p}. The choices multiply, so you need a power of 2.",
-            2 ^ p: "In Python `^` is not a power. Write `2**3` for 2 × 2 × 2.",
+            2 ^ p: CARET,
         },
         hints=[
             "Three predictors gave 8 models. A fourth is in or out of each of those, giving 16.",

@@ -12,11 +12,17 @@ from ..kinds import Choice, Function, Number, Open, Terms
 from .tools import Draw, listed, named, searched
 
 PITFALLS = {
-    "partial": ("Calling a partial search exhaustive.", "some admissible models were never tried"),
-    "criterion": ("Changing the criterion during the search.", "the score was picked to suit"),
-    "parameters": ("Counting terms as parameters.", "a model was charged for the wrong k"),
-    "failures": ("Ignoring fits that failed.", "a model was tried, got no score and vanished"),
-    "claim": ("Overstating the conclusion.", "a sound search is said to prove too much"),
+    "partial": ("Trying some models, and claiming all.", "some admissible models were never tried"),
+    "criterion": ("Shopping around for a criterion.", "the score was picked to suit"),
+    "parameters": (
+        "Charging by the term, not the coefficient.",
+        "a model was charged for the wrong k",
+    ),
+    "failures": (
+        "Keeping quiet about failed fits.",
+        "a model was tried, got no score and vanished",
+    ),
+    "claim": ("Taking the winner for the truth.", "a sound search is said to prove too much"),
 }
 
 
@@ -31,8 +37,8 @@ def write_winner() -> Function:
 
     lists = [[7.5, 3.0, 4.0], [-2.0, -9.0, 1.0, -4.0], [5.0, 2.0, 8.0, 2.0], [6.0], [3.0, 2.0, 1.0]]
     return Function(
-        "Turn the proof into code. `winner` returns the position of the smallest score, counting "
-        "from 0. In a tie, the earliest wins.",
+        "Turn the proof into code. `winner` gets a list of scores, and returns the position of the "
+        "smallest, counting from 0. In a tie, the earliest wins.",
         winner,
         cases=[((scores,), int(np.argmin(scores))) for scores in lists],
         mistakes={
@@ -151,7 +157,7 @@ def credit_stowaway() -> Terms:
             best: "That is the best model. Name only the term that forward selection has besides.",
             greedy: "That is forward selection's whole model. Name only its extra term.",
         },
-        hints=["Compare the last line of the path with the exhaustive winner."],
+        hints=["The path adds five terms. Tick off each one that the exhaustive winner has."],
         working=f"{label(extra)} is the best single term, so it goes in first. Limit, which is "
         "almost a copy of it, later makes it redundant. A forward search cannot take it out again.",
     )

@@ -102,7 +102,7 @@ def bic_table(draw: Draw) -> Terms:
 def within_two() -> Choice:
     return Choice(
         "A + B + C is only one AIC point behind A + B. Is that evidence that C matters?",
-        "No: pure noise would be within 2 as well.",
+        "No: even pure noise is never more than 2 behind.",
         mistakes={
             "Yes: models within 2 of the best are well supported.": "Ask where that support comes "
             "from. Add a column of noise to A + B. The fit cannot get worse, so how far can AIC "
