@@ -12,7 +12,7 @@ from ..fitting.fits import ALIASED, OK, STATUSES, Fits
 from ..fitting.linear import LinearFitter
 from ..fitting.problem import Problem
 from ..fitting.running import Progress
-from ..kernels.prune import branch_and_bound
+from ..kernels.prune.search import branch_and_bound
 from ..kernels.shortlist import Shortlist
 from ..results.ranking import leaders
 from ..results.scope import Scope

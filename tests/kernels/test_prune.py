@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from scipy.linalg import hadamard
 
-from bestsubset_teach.kernels import prune, prune_branches
-from bestsubset_teach.kernels.prune_bounds import best_additions, drop_prices
-from bestsubset_teach.kernels.prune_rules import Rules
+from bestsubset_teach.kernels.prune import branches as prune_branches
+from bestsubset_teach.kernels.prune import search as prune
+from bestsubset_teach.kernels.prune.bounds import best_additions, drop_prices
+from bestsubset_teach.kernels.prune.rules import Rules
 from bestsubset_teach.kernels.shortlist import Shortlist
 from bestsubset_teach.space import ModelSpace
 

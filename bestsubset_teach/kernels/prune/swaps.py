@@ -4,11 +4,11 @@ from copy import deepcopy
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Models
-from ..space import ModelSpace
-from .prune_bounds import pair_gains
-from .prune_branches import BATCH
-from .shortlist import Shortlist
+from ...arrays import Bools, Floats, Ints, Models
+from ...space import ModelSpace
+from ..shortlist import Shortlist
+from .bounds import pair_gains
+from .branches import BATCH
 
 MOST_NEIGHBOURS = 5000
 

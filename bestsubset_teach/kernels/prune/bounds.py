@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from .prune_branches import Branches, diagonal, times_transpose
-from .prune_rules import Rules
+from ...arrays import Bools, Floats, Ints
+from .branches import Branches, diagonal, times_transpose
+from .rules import Rules
 
 # These affect only how tight the bounds are, never whether they hold. They were found by trial.
 ROUNDS, STEP, EASING = 7, 2.5, 0.25

@@ -5,8 +5,8 @@ from operator import or_
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Models
-from ..space import ModelSpace
+from ...arrays import Bools, Floats, Ints, Models
+from ...space import ModelSpace
 
 
 class Rules:

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Models
-from .prune_rules import Rules, pick
+from ...arrays import Bools, Floats, Ints, Models
+from .rules import Rules, pick
 
 BATCH = 150_000  # numbers in a batch's matrices: enough to keep NumPy busy, few enough for a cache
 MOST_BRANCHES = 1000  # in a batch, however small their matrices

@@ -1,10 +1,10 @@
 """Branch and bound: the exact winners among linear models, without fitting most of them.
 
-Each visit to a branch (see prune_branches) puts a floor under its RSS for each number of
-coefficients (prune_bounds). If no floor is low enough for the shortlist, all of its models are
+Each visit to a branch (see branches.py) puts a floor under its RSS for each number of
+coefficients (bounds.py). If no floor is low enough for the shortlist, all of its models are
 ruled out. Otherwise its nested models are evaluated and the rest are split among its children.
 Branches are visited in batches, depth first, so that NumPy has enough to do in bounded memory.
-In a long search, swapping terms (prune_swaps) finds good models early, and so lowers the limits.
+In a long search, swapping terms (swaps.py) finds good models early, and so lowers the limits.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,13 +12,13 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..space import ModelSpace
-from .prune_bounds import Prices, best_additions, drop_prices, size_limit_floors
-from .prune_branches import Branches, Children, diagonal
-from .prune_rules import Rules, pick
-from .prune_swaps import Swaps
-from .shortlist import Shortlist
+from ...arrays import Bools, Floats, Ints
+from ...space import ModelSpace
+from ..shortlist import Shortlist
+from .bounds import Prices, best_additions, drop_prices, size_limit_floors
+from .branches import Branches, Children, diagonal
+from .rules import Rules, pick
+from .swaps import Swaps
 
 TIES = 1e-8  # relative differences in RSS that are left for the exact refit to judge
 ROUNDING = 16 * np.finfo(float).eps  # relative error in an RSS for each unit of variance inflation

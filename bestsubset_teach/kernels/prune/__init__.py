@@ -1,0 +1,1 @@
+"""Branch and bound for linear models. Start reading at search.py."""
