@@ -82,9 +82,21 @@ def against_loop(
 ) -> None:
     runs = [timed(whole_table, data, family, formula) for data in tables]
     ratios = [loop(result) * result.n_admissible / seconds for seconds, result in runs]
-    spread = f" ({min(ratios):.0f} to {max(ratios):.0f})" * (len(runs) > 1)
     seconds = geometric_mean(seconds for seconds, _ in runs)
-    print(f"| {name} | {seconds:.3f} s | {geometric_mean(ratios):.0f}x the loop{spread} |")
+    print(f"| {name} | {seconds:.3f} s | {summary(ratios, 'the loop')} |")
+
+
+def against_mumin(data: pd.DataFrame, family: str) -> float:
+    seconds, result = timed(whole_table, data, family)
+    call = f"dredge(glm(y ~ ., {family}, data, na.action = na.fail), rank = AIC)"
+    peer = time_in_r("MuMIn", call, "sort(result$AIC)", data)
+    np.testing.assert_allclose(np.sort(result.table["aic"]), peer.answer, rtol=1e-8)
+    return peer.seconds / seconds
+
+
+def summary(ratios: list[float], peer: str) -> str:
+    spread = f" ({min(ratios):.0f} to {max(ratios):.0f})" * (len(ratios) > 1)
+    return f"{geometric_mean(ratios):.0f}x {peer}{spread}"
 
 
 def table(seeds: list[int]) -> None:
@@ -98,11 +110,8 @@ def glm(seeds: list[int]) -> None:
         tables = [simulate(seed, 500, 12, s, family) for seed, s in product(seeds, SETTINGS)]
         against_loop(f"2^12 {family} models", tables, family)
         if r_has("MuMIn"):
-            seconds, result = timed(whole_table, tables[0], family)
-            call = f"dredge(glm(y ~ ., {family}, data, na.action = na.fail), rank = AIC)"
-            peer = time_in_r("MuMIn", call, "sort(result$AIC)", tables[0])
-            np.testing.assert_allclose(np.sort(result.table["aic"]), peer.answer, rtol=1e-8)
-            print(f"| the first of those | {seconds:.3f} s | {peer.seconds / seconds:.0f}x MuMIn |")
+            ratios = [against_mumin(data, family) for data in tables[: len(SETTINGS)]]
+            print(f"| those of the first seed | | {summary(ratios, 'MuMIn')} |")
     against_loop("election", [bt.load("election")], "binomial", "vote ~ .")
 
 

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from time import perf_counter, process_time
 from typing import Any, ParamSpec, TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ..cost import SearchTime
@@ -17,6 +18,10 @@ from ..errors import InputError, counted
 TIME_LIMIT = 120  # seconds
 TRIAL = 0.2  # seconds of real work that an estimate rests on
 WORTH_WORKERS = 3  # seconds left to go, below which starting processes does not pay
+
+# glibc hands freed memory back to the system unless it has seen a large block freed. Without this
+# untouched array, a new worker spends a third of its time getting the same pages again.
+np.empty(30_000_000, np.uint8)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -94,7 +99,7 @@ class Trial:
     """Does the first jobs one by one, to learn how long all of them would take on one core."""
 
     def __init__(self) -> None:
-        self.done, self.seconds = 0.0, 0.0
+        self.done, self.seconds, self.jobs_a_second = 0.0, 0.0, 0.0
 
     def results(self, jobs: Iterator[Job[T]]) -> Iterator[T]:
         marks = [(perf_counter(), process_time(), self.done)]
@@ -111,6 +116,7 @@ class Trial:
         clock, processor, share = (last - first for first, last in zip(marks[0], marks[-1]))
         # Processor time ignores other programs, but may tick too coarsely to show anything.
         self.seconds = min(clock, processor or clock) / share if share else inf
+        self.jobs_a_second = (len(marks) - 1) / max(clock, 1e-6)
 
 
 def too_long(
@@ -139,7 +145,7 @@ def run(
             raise refusal(trial.seconds)
         if settings.n_jobs != 1 and left > WORTH_WORKERS:
             progress.show(trial.done)  # at once, as the workers take a moment to start
-            results = _in_parallel(waiting, settings.n_jobs)
+            results = _in_parallel(waiting, settings.n_jobs, trial.jobs_a_second)
         else:
             results = map(_do, waiting)
         done = trial.done
@@ -153,7 +159,9 @@ def _do(job: Job[T]) -> tuple[T, float]:
     return job[0](), job[1]
 
 
-def _in_parallel(jobs: Iterator[Job[T]], n_jobs: int) -> Iterator[tuple[T, float]]:
+def _in_parallel(jobs: Iterator[Job[T]], n_jobs: int, rate: float) -> Iterator[tuple[T, float]]:
     from joblib import Parallel, delayed
 
-    return Parallel(n_jobs, return_as="generator")(delayed(_do)(job) for job in jobs)
+    # Short batches, so that each job leaves with recent news of the best models so far.
+    workers = Parallel(n_jobs, return_as="generator", batch_size=1 + int(rate / 10))
+    return workers(delayed(_do)(job) for job in jobs)

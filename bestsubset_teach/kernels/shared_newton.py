@@ -11,18 +11,21 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .newton import Outcome, solve
 
-CLOSE = 0.004  # after a step that promises less, the next is nearly always negligible
+CLOSE = 0.008  # after a step that promises less, the next is nearly always negligible
 ROWS = 1024  # at a time: the pairwise products are several times the size of the data
 
 
 class SharedColumns:
-    """`Z` has a row for each column of the design, and `eta` is the full model's fit."""
+    """`Z` has a row for each column of the design, then zeros. `eta` is the full model's fit."""
 
     def __init__(self, Z: Floats, outcome: Outcome, eta: Floats) -> None:
-        self.first, self.second = np.triu_indices(len(Z))
-        self.pair_of = np.zeros((len(Z), len(Z)), int)
-        self.pair_of[self.first, self.second] = np.arange(len(self.first))
-        self.pair_of = np.maximum(self.pair_of, self.pair_of.T)
+        # Every pair of real columns once, and last one pair that stands for all with the zeros.
+        self.first, self.second = (np.append(i, -1) for i in np.triu_indices(len(Z) - 1))
+        self.pair_of, numbers = (
+            np.full((len(Z), len(Z)), len(self.first) - 1),
+            range(len(self.first)),
+        )
+        self.pair_of[self.first, self.second] = self.pair_of[self.second, self.first] = numbers
         blocks = [slice(i, i + ROWS) for i in range(0, len(eta), ROWS)]
         self.double = [(Z[:, b], outcome.on(b, np.float64)) for b in blocks]
         self.single = [(Z[:, b].astype(np.float32), outcome.on(b, np.float32)) for b in blocks]
@@ -62,7 +65,9 @@ class SharedColumns:
     def _derivatives(self, beta: Floats) -> tuple[Floats, Floats]:
         slopes, curvatures = np.zeros(beta.shape), np.zeros((len(beta), len(self.first)))
         for Z, (family, y, w, offset) in self.single:
-            mu = family.mean(beta @ Z + offset)
+            eta = beta @ Z
+            eta += offset
+            mu = family.mean(eta)
             slopes += (y - mu) @ (Z * w).T
             curvatures += family.variance(mu) @ ((Z * w)[self.first] * Z[self.second]).T
         return slopes, curvatures
@@ -70,7 +75,8 @@ class SharedColumns:
     def _check(self, beta: Floats) -> tuple[Floats, Floats]:
         deviance, slopes = np.zeros(len(beta)), np.zeros(beta.shape)
         for Z, outcome in self.double:
-            eta = beta @ Z + outcome.offset
+            eta = beta @ Z
+            eta += outcome.offset
             mu = outcome.family.mean(eta)
             deviance += outcome.deviance(eta, mu)
             slopes += (outcome.y - mu) @ (Z * outcome.w).T
