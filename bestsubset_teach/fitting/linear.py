@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints, Models
 from ..criteria import Statistics
 from ..design.build import Rows
 from ..kernels.linear import Batch, Products, Vectors, column_lists, every_subset, rss_by_qr
+from ..kernels.shortlist import Shortlist
 from ..kernels.triangle import ALIASED, Triangle, upper
 from .base import Fitter, Part
 from .fits import EXACT, OK, Block, Fits
@@ -48,26 +49,36 @@ class LinearFitter(Fitter):
         entries = 2 * len(self.triangle.R) + min(len(self.rows), PASSENGERS) * (extra == "press")
         return max(1, min(2**22 >> tail, 2**18 // (columns + 2)) // entries)
 
-    def fit(self, block: Block, limit: Floats | None = None) -> Fits:
-        """With a `limit` on RSS/TSS for each k, every model is fitted but only some returned."""
+    def fit(self, block: Block) -> Fits:
         R = self.triangle.R
         if not block.tail and len(block.heads) <= FEW and self.triangle.full_rank:
             used = block.heads[:, self.owner]
             return self._scaled(block.heads, 1 + used.sum(axis=1), rss_by_qr(R, used))
-        if not self.triangle.well_conditioned:
-            share, rank = self._grid(block, partial(Vectors.start, R), _rss_and_rank, 2)
-            cells, models = block.everything
-            return self._scaled(models, 1 + rank.take(cells).astype(int), share.take(cells))
+        cells, models = block.everything
+        if self.triangle.well_conditioned:
+            return self._picked(block, self._shares(block, np.float64), cells, models)
+        share, rank = self._grid(block, partial(Vectors.start, R), _rss_and_rank, 2)
+        return self._scaled(models, 1 + rank.take(cells).astype(int), share.take(cells))
 
-        k_head, k_tail = 1 + block.heads @ self.widths, block.subsets @ self.widths
-        if limit is None:
-            share, (cells, models) = self._shares(block, np.float64), block.everything
-        else:
-            loosest = limit[k_tail[:, None] + np.unique(k_head)].max(axis=1)
-            share = self._shares_if_near(block, loosest)
-            cells, models = block.admissible(np.flatnonzero(share <= loosest[:, None]))
-        subset, head = np.divmod(cells, len(k_head))
-        return self._scaled(models, k_tail[subset] + k_head[head], share.take(cells))
+    def fit_hopefuls(self, shortlist: Shortlist, block: Block) -> Fits:
+        """Evaluate every model, but return only those that could get on the shortlist."""
+        if not block.tail or not self.triangle.well_conditioned:
+            return self.fit(block)
+        rivals = shortlist.emptied()
+        ks = (block.subsets @ self.widths)[:, None] + np.unique(1 + block.heads @ self.widths)
+        share = self._shares_if_near(block, rivals.limit[ks].max(axis=1))
+        if share.size:  # the best head for each subset rules out most of the others
+            cells = np.arange(len(share)) * share.shape[1] + share.argmin(axis=1)
+            best = self._picked(block, share, *block.admissible(cells))
+            rivals.offer(best.models, best.k, best.loss / self.triangle.tss)
+        cells = np.flatnonzero(share <= rivals.limit[ks].max(axis=1, keepdims=True))
+        return self._picked(block, share, *block.admissible(cells))
+
+    def _picked(self, block: Block, share: Floats, cells: Ints, models: Models) -> Fits:
+        """The fits in some cells of a grid, where no column is aliased."""
+        subset, head = np.divmod(cells, len(block.heads))
+        k = 1 + (block.subsets @ self.widths)[subset] + (block.heads @ self.widths)[head]
+        return self._scaled(models, k, share.take(cells))
 
     def _shares(self, block: Block, precision: type[np.floating]) -> Floats:
         """The grid of RSS/TSS, from cross-products."""
@@ -78,7 +89,7 @@ class LinearFitter(Fitter):
         """Single precision is twice as quick, and enough to show that a block holds no winner."""
         backward = len(self.triangle.products) ** 2 * 2.0**-24  # the bound for Cholesky's method
         error = backward / self.triangle.smallest_eigenvalue
-        if block.tail and error < 0.02:
+        if error < 0.02:
             rough = self._shares(block, np.float32)
             if (rough.min(axis=1) * (1 - error) > loosest).all():
                 return np.empty((len(loosest), 0))

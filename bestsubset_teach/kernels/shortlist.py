@@ -27,6 +27,12 @@ class Shortlist:
         self.k: Ints = np.zeros(0, int)
         self.loss: Floats = np.zeros(0)
 
+    def emptied(self) -> "Shortlist":
+        """A new list with the same limits, for a worker to tighten on its own."""
+        fresh = Shortlist(self.models.shape[1], len(self.limit) - 1, self.nbest, self.penalty)
+        fresh.limit[:] = self.limit
+        return fresh
+
     def offer(self, models: Models, k: Ints, loss: Floats) -> None:
         """Consider some admissible models. Offering one twice does no harm."""
         hopeful = loss <= self.limit[k]

@@ -43,7 +43,7 @@ def find_winners(
         if problem.linear and not bounded:
             problem = replace(problem, advice=_why_unbounded(problem))
         if bounded and isinstance(fitter, LinearFitter):
-            fit = partial(fitter.fit, limit=shortlist.limit)
+            fit = partial(fitter.fit_hopefuls, shortlist)
         for fits in problem.fit_all(extra, fit):
             tally += fits.tally()
             for status in np.flatnonzero(fits.tally()).tolist():
