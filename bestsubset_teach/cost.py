@@ -27,7 +27,7 @@ def duration(seconds: float) -> str:
         return "1e+300 years or more"
     unit = next((unit for unit, length in UNITS.items() if seconds >= length), "microsecond")
     amount = seconds / UNITS[unit]
-    text = f"{amount:,.0f}" if 10 <= amount < 1e9 else f"{amount:.2g}"
+    text = f"{float(f'{amount:.3g}'):,.0f}" if 10 <= amount < 1e9 else f"{amount:.2g}"
     return f"{text} {unit}{'' if text == '1' else 's'}"
 
 

@@ -17,7 +17,6 @@ from ..errors import InputError, counted
 
 TIME_LIMIT = 120  # seconds
 TRIAL = 0.2  # seconds of real work that an estimate rests on
-WORTH_WORKERS = 3  # seconds left to go, below which starting processes does not pay
 
 # glibc hands freed memory back to the system unless it has seen a large block freed. Without this
 # untouched array, a new worker spends a third of its time getting the same pages again.
@@ -143,9 +142,9 @@ def run(
         left = trial.seconds * (1 - trial.done)
         if settings.time_limit is not None and left * settings.repeats > settings.time_limit:
             raise refusal(trial.seconds)
-        if settings.n_jobs != 1 and left > WORTH_WORKERS:
+        if settings.n_jobs != 1 and Workers.would_pay(left):
             progress.show(trial.done)  # at once, as the workers take a moment to start
-            results = _in_parallel(waiting, settings.n_jobs, trial.jobs_a_second)
+            results = Workers.run(waiting, settings.n_jobs, trial.jobs_a_second)
         else:
             results = map(_do, waiting)
         done = trial.done
@@ -159,9 +158,22 @@ def _do(job: Job[T]) -> tuple[T, float]:
     return job[0](), job[1]
 
 
-def _in_parallel(jobs: Iterator[Job[T]], n_jobs: int, rate: float) -> Iterator[tuple[T, float]]:
-    from joblib import Parallel, delayed
+class Workers:
+    """joblib's processes take about a second to start, and then stay for five idle minutes."""
 
-    # Short batches, so that each job leaves with recent news of the best models so far.
-    workers = Parallel(n_jobs, return_as="generator", batch_size=1 + int(rate / 10))
-    return workers(delayed(_do)(job) for job in jobs)
+    last_used = -inf
+
+    @classmethod
+    def would_pay(cls, seconds_left: float) -> bool:
+        waiting = perf_counter() - cls.last_used < 300
+        return seconds_left > (0.4 if waiting else 2.5)
+
+    @classmethod
+    def run(cls, jobs: Iterator[Job[T]], n_jobs: int, rate: float) -> Iterator[tuple[T, float]]:
+        from joblib import Parallel, delayed
+
+        cls.last_used = -inf  # an interrupt ends them
+        # Short batches, so that each job leaves with recent news of the best models so far.
+        workers = Parallel(n_jobs, return_as="generator", batch_size=1 + int(rate / 10))
+        yield from workers(delayed(_do)(job) for job in jobs)
+        cls.last_used = perf_counter()

@@ -40,6 +40,7 @@ def test_too_long_to_wait_for():
 @pytest.fixture
 def slow_clock(monkeypatch):
     """Every look at the clock finds two more seconds gone."""
+    monkeypatch.setattr(running.Workers, "last_used", -float("inf"))
     for clock in ("perf_counter", "process_time"):
         monkeypatch.setattr(running, clock, itertools.count(0, 2).__next__)
 
