@@ -1,6 +1,6 @@
 """From a formula and a table to the numbers that every model is fitted to."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import product
 from math import prod
@@ -34,9 +34,6 @@ class Rows:
 
     def __getitem__(self, rows: Ints | Bools | slice) -> "Rows":
         return Rows(self.X[rows], self.y[rows], self.w[rows], self.offset[rows])
-
-    def only(self, columns: Ints) -> "Rows":
-        return replace(self, X=self.X[:, columns])
 
 
 @dataclass(frozen=True)

@@ -84,8 +84,13 @@ class Fits:
         return replace(constants, k=self.k, loss=self.loss, press=press, cv=cv)
 
     def tally(self) -> Ints:
-        """How many models have each status."""
-        return np.bincount(self.status, minlength=len(STATUSES))
+        """How many models have each status other than ok."""
+        return np.bincount(self.status[self.status != OK], minlength=len(STATUSES))
+
+    def examples(self) -> dict[int, Bools]:
+        """The first model with each such status."""
+        statuses = np.flatnonzero(self.tally()).tolist()
+        return {status: self.models[np.argmax(self.status == status)] for status in statuses}
 
     def table_order(self) -> Ints:
         """By size, then formula order: the order in which ties are broken."""

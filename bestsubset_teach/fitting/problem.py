@@ -133,6 +133,12 @@ class Problem:
             model[term] = self.fitter.fit_one(model).status[0] != status
         return model
 
+    def refuse_undefined(self, criterion: Criterion, fits: Fits) -> None:
+        """Stop if one of these models was fitted but has no value of the criterion."""
+        undefined = np.isnan(criterion.of(self.fitter.statistics(fits))) & ~fits.failed
+        if undefined.any():
+            raise criterion.undefined_for(self.space.names(fits.models[undefined][0]))
+
     def refuse_exact(self, fits: Fits | None = None) -> None:
         """Stop if one of these models, or by default the full model, fits exactly."""
         if not self.linear:

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ..arrays import Bools, Ints
 from ..criteria import CRITERIA, Criterion
 from ..errors import InputError
-from ..fitting.fits import OK, SATURATED, Fits
+from ..fitting.fits import SATURATED, Fits
 
 
 @dataclass(frozen=True)
@@ -22,11 +20,7 @@ class Scope:
     @classmethod
     def of(cls, method: str, fits: Fits, criterion: Criterion | None = None) -> "Scope":
         """The scope of a search that kept all it fitted."""
-        tally = fits.tally()
-        tally[OK] = 0
-        statuses = np.flatnonzero(tally).tolist()
-        examples = {status: fits.models[np.argmax(fits.status == status)] for status in statuses}
-        return cls(method, len(fits), tally, examples, criterion)
+        return cls(method, len(fits), fits.tally(), fits.examples(), criterion)
 
     @property
     def n_failed(self) -> int:

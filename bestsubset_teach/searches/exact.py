@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..criteria import Criterion, Unscored
 from ..fitting.explanations import explain_status
-from ..fitting.fits import ALIASED, OK, STATUSES, Fits
+from ..fitting.fits import ALIASED, STATUSES, Fits
 from ..fitting.linear import LinearFitter
 from ..fitting.problem import Problem
 from ..fitting.running import Progress
@@ -46,12 +46,10 @@ def find_winners(
             fit = partial(fitter.fit_hopefuls, shortlist)
         for fits in problem.fit_all(extra, fit):
             tally += fits.tally()
-            for status in np.flatnonzero(fits.tally()).tolist():
-                examples.setdefault(status, fits.models[fits.status == status][0])
+            examples = fits.examples() | examples
             if criterion:
-                _insist_on_values(problem, criterion, fits)
+                problem.refuse_undefined(criterion, fits)
             shortlist.offer(fits.models, fits.k, (fits.extra[extra] if extra else fits.loss) / unit)
-    tally[OK] = 0
     if not len(shortlist.models):
         raise Unscored("No model could be scored: each is saturated or did not converge.")
 
@@ -69,12 +67,6 @@ def _why_unbounded(problem: Problem) -> str:
         dependency = explain_status(problem, full.models[0], "aliased")
         return f"Pruning needs independent columns. {dependency} "
     return "Pruning has no bound for this criterion. "
-
-
-def _insist_on_values(problem: Problem, criterion: Criterion, fits: Fits) -> None:
-    undefined = np.isnan(criterion.of(problem.fitter.statistics(fits))) & ~fits.failed
-    if undefined.any():
-        raise criterion.undefined_for(problem.space.names(fits.models[undefined][0]))
 
 
 def _penalty(problem: Problem, criterion: Criterion, unit: float) -> tuple[Floats, Floats]:

@@ -74,11 +74,8 @@ class _Walk:
         """The best of some models, or no model if none has a score."""
         fits = self.problem.fit_these(models, self.criterion.needs).sorted()
         self.seen.append(fits[self.space.admits(fits.models)])
-        badness, slack = self._scores(fits)
-        undefined = np.isnan(badness) & ~fits.failed
-        if undefined.any():
-            raise self.criterion.undefined_for(self.space.names(fits.models[undefined][0]))
-        return fits[in_order(badness, slack, np.arange(len(fits)), 1)[:1]]
+        self.problem.refuse_undefined(self.criterion, fits)
+        return fits[in_order(*self._scores(fits), np.arange(len(fits)), 1)[:1]]
 
     def start(self, largest: bool) -> Fits:
         space = self.space
